@@ -1,0 +1,26 @@
+# Sets generated_sources: the files that are compiled into the binary, and the registry of kinds.
+file(GLOB_RECURSE embedded RELATIVE ${CMAKE_SOURCE_DIR} CONFIGURE_DEPENDS cases/* kernels/* reports/templates/*)
+list(FILTER embedded EXCLUDE REGEX "(/\\.|~$)")
+list(SORT embedded)
+string(REPLACE ";" "|" embedded_argument "${embedded}")
+add_custom_command(
+    OUTPUT ${CMAKE_BINARY_DIR}/generated/embedded_files.c
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${CMAKE_BINARY_DIR}/generated/embedded_files.c
+            "-DFILES=${embedded_argument}" -P ${CMAKE_SOURCE_DIR}/cmake/Embed.cmake
+    WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
+    DEPENDS ${embedded} cmake/Embed.cmake
+    COMMENT "Embedding cases, kernels and templates"
+    VERBATIM)
+
+# harness/kinds/NAME/kind.c defines `const struct kind NAME_kind`.
+file(GLOB kind_files CONFIGURE_DEPENDS harness/kinds/*/kind.c)
+foreach(file IN LISTS kind_files)
+    get_filename_component(folder ${file} DIRECTORY)
+    get_filename_component(kind ${folder} NAME)
+    string(APPEND kind_declarations "extern const struct kind ${kind}_kind;\n")
+    string(APPEND kind_addresses "&${kind}_kind, ")
+endforeach()
+file(GENERATE OUTPUT ${CMAKE_BINARY_DIR}/generated/registry.c CONTENT
+     "#include \"kinds/kind.h\"\n${kind_declarations}const struct kind *const kinds[] = {${kind_addresses}NULL};\n")
+
+set(generated_sources ${CMAKE_BINARY_DIR}/generated/embedded_files.c ${CMAKE_BINARY_DIR}/generated/registry.c)

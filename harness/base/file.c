@@ -1,0 +1,94 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Closes the descriptor, and keeps the first failure's errno. */
+static bool finish(int descriptor, bool succeeded)
+{
+    const int cause = errno;
+    const bool closed = close(descriptor) == 0;
+    if (!succeeded)
+        errno = cause;
+    return succeeded && closed;
+}
+
+bool file_read(const char *path, size_t limit, struct strbuf *out)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    const size_t start = out->length;
+    for (;;) {
+        char block[16384];
+        const ssize_t got = read(descriptor, block, sizeof block);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got <= 0)
+            return finish(descriptor, got == 0);
+        strbuf_add_bytes(out, block, (size_t)got);
+        if (out->length - start > limit) {
+            errno = EFBIG;
+            return finish(descriptor, false);
+        }
+    }
+}
+
+bool file_write_all(int descriptor, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+static bool write_file(const char *path, const void *bytes, size_t length)
+{
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return descriptor >= 0 && finish(descriptor, file_write_all(descriptor, bytes, length));
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return write_file(path, bytes, length);
+
+    struct strbuf draft = {0};
+    strbuf_printf(&draft, "%s.%d.part", path, (int)getpid());
+    const char *draft_path = strbuf_text(&draft);
+    const bool replaced = write_file(draft_path, bytes, length) && rename(draft_path, path) == 0;
+    const int cause = errno;
+    if (!replaced)
+        unlink(draft_path);
+    strbuf_release(&draft);
+    errno = cause;
+    return replaced;
+}
+
+bool file_make_folder(const char *path)
+{
+    char *above = xstrdup(path);
+    for (char *slash = strchr(above, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(above, 0777);
+        *slash = '/';
+    }
+    free(above);
+
+    struct stat status;
+    if (mkdir(path, 0777) == 0)
+        return true;
+    if (errno != EEXIST || stat(path, &status) != 0)
+        return false;
+    errno = ENOTDIR;
+    return S_ISDIR(status.st_mode);
+}

@@ -1,0 +1,14 @@
+/* Whole files and folders. On failure each function returns false and leaves the cause in errno. */
+#pragma once
+
+#include "base/strbuf.h"
+
+/* Appends the file to `out`. Fails with EFBIG as soon as it has read more than `limit` bytes. */
+bool file_read(const char *path, size_t limit, struct strbuf *out);
+/* Writes every byte, across interruptions and short writes. */
+bool file_write_all(int descriptor, const void *bytes, size_t length);
+/* Leaves either the whole new content at `path` or what was there before, never a part.
+ * A path that is a device or a pipe is written in place. */
+bool file_replace(const char *path, const void *bytes, size_t length);
+/* Makes a folder and any that are missing above it. */
+bool file_make_folder(const char *path);

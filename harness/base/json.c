@@ -1,0 +1,46 @@
+#include "base/json.h"
+
+#include "base/escape.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+json_t *json_text(const char *text)
+{
+    struct strbuf clean = {0};
+    if (text)
+        escape_printable(&clean, text, strlen(text));
+    json_t *string = json_string_nocheck(strbuf_text(&clean));
+    strbuf_release(&clean);
+    return string;
+}
+
+json_t *json_u64(uint64_t value)
+{
+    return value <= INT64_MAX ? json_integer((json_int_t)value) : json_sprintf("%" PRIu64, value);
+}
+
+const char *field_text(const json_t *object, const char *name)
+{
+    const char *text = json_string_value(json_object_get(object, name));
+    return text ? text : "";
+}
+
+uint64_t field_u64(const json_t *object, const char *name)
+{
+    const json_t *field = json_object_get(object, name);
+    if (json_is_string(field))
+        return strtoull(json_string_value(field), NULL, 10);
+    return json_integer_value(field) > 0 ? (uint64_t)json_integer_value(field) : 0;
+}
+
+double field_real(const json_t *object, const char *name)
+{
+    return json_number_value(json_object_get(object, name));
+}
+
+bool field_flag(const json_t *object, const char *name)
+{
+    return json_is_true(json_object_get(object, name));
+}
