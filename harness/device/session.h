@@ -1,0 +1,20 @@
+/* A worker's hold on one device: its context, and the programs that tests have built there.
+ * These functions load the drivers that the ICD loader shows, so the supervisor never calls them. */
+#pragma once
+
+#include "base/strbuf.h"
+#include "device/info.h"
+#include "device/trace.h"
+
+/* Asks the loader for everything that it shows:
+ *   {"platforms": [{"name", "vendor", "version", "error", "devices": [device_info_to_json()]}], "error"}
+ * An "error" is there only where a call failed, and names the call and its code. */
+json_t *device_survey(struct trace *trace);
+
+struct session;
+
+/* The indices are those of device_survey(). NULL, with the cause appended to `error`, where the device is
+ * gone. The context is made by the first test that needs it. */
+struct session *session_open(size_t platform, size_t device, struct trace *trace, struct strbuf *error);
+const struct device_info *session_device(const struct session *session);
+void session_close(struct session *session);

@@ -1,0 +1,33 @@
+/* The last OpenCL calls of a process, in a fixed ring that can sit in shared memory. Another process reads it
+ * to see progress, and to name the call in flight after a crash or a SIGKILL. Zeroed memory is an empty ring.
+ */
+#pragma once
+
+#include "base/base.h"
+
+#include <stdatomic.h>
+
+enum {
+    TRACE_SLOTS = 32
+};
+
+struct trace_call {
+    char name[40];
+    char arguments[200];
+    int32_t code;
+    bool returned;
+};
+
+struct trace {
+    _Atomic uint64_t begun;
+    _Atomic uint64_t progress; /* rises whenever a call returns or the harness itself gets on with a test */
+    struct trace_call calls[TRACE_SLOTS];
+};
+
+/* Returns the slot to give to trace_end(). Safe from several threads. */
+struct trace_call *trace_begin(struct trace *trace, const char *name, const char *arguments);
+void trace_end(struct trace *trace, struct trace_call *call, int32_t code);
+
+/* Copies up to `most` of the newest calls begun since `trace->begun` was `since`, oldest first, and returns
+ * how many. The strings are terminated whatever a driver has scribbled over the ring. */
+size_t trace_read(const struct trace *trace, uint64_t since, struct trace_call *calls, size_t most);

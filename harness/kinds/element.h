@@ -1,0 +1,28 @@
+/* The scalar types of OpenCL C that test data is made of. */
+#pragma once
+
+#include "base/units.h"
+
+enum element_class {
+    ELEMENT_UNSIGNED,
+    ELEMENT_SIGNED,
+    ELEMENT_FLOAT,
+    ELEMENT_BYTES
+};
+
+/* A kind may make one of its own: ELEMENT_BYTES for a struct, or several lanes for a vector. */
+struct element {
+    const char *name;   /* in OpenCL C */
+    const char *c_name; /* in host C */
+    size_t size;        /* of the whole element */
+    enum element_class class;
+    uint32_t lanes;
+};
+
+/* char, uchar, short, ushort, int, uint, long, ulong, float and double, for a KEY_CHOICE. */
+extern const char *const element_names[];
+/* NULL for a name that is not in element_names. */
+const struct element *element_named(const char *name);
+
+/* One element as a failure message shows it. */
+struct shown element_show(const struct element *element, const void *value);

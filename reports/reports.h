@@ -1,0 +1,41 @@
+/* Every report is a pure function of journals, whose records docs/reports.md describes. */
+#pragma once
+
+#include "base/json.h"
+#include "base/strbuf.h"
+
+#include <stdio.h>
+
+enum exit_status {
+    EXIT_AS_EXPECTED = 0,
+    EXIT_UNEXPECTED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_INCOMPLETE = 3
+};
+
+/* Reads DIR/results.jsonl and gives `visit` each whole record, which it must not keep without a reference.
+ * A torn last line is passed over, and `*whole_bytes` is where it starts. Returns false, with the place and
+ * the cause appended to `error`, for a journal that is missing, damaged elsewhere or of a later format. */
+bool journal_read(const char *folder, void (*visit)(void *reader, json_t *record), void *reader,
+                  uint64_t *whole_bytes, struct strbuf *error);
+
+/* Shows a run as it goes: a live line for each device on a TTY, plain lines in a log. */
+struct progress;
+struct progress *progress_open(FILE *out);
+/* To be given each record as it is written to the journal, and on --resume each earlier one. */
+void progress_record(struct progress *progress, const json_t *record);
+/* To be called a few times a second. */
+void progress_tick(struct progress *progress);
+void progress_close(struct progress *progress);
+
+struct report_request {
+    const char *const *folders; /* each with a results.jsonl: one run, or several runs or shards to merge */
+    size_t folder_count;
+    const char *out;   /* receives junit.xml, report.html, failures/ and repro/ */
+    const char *junit; /* another place for junit.xml, or NULL */
+    FILE *terminal;    /* receives the findings and the summary */
+};
+
+/* Writes all reports, and returns the run's exit status, which follows from the journals alone unless a
+ * report cannot be written. Problems go to stderr. */
+enum exit_status reports_write(const struct report_request *request);
