@@ -1,0 +1,68 @@
+"""Each planted defect is caught by the tests that its catch list names, and each lawful mode is let be."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from catalogue import FAILING, HARMLESS, names_in, read_catches, read_mode_classes
+
+CATCHES = read_catches()
+
+
+def filters(catch):
+    return [word for test_id in catch.verdicts for word in ("--filter", test_id)]
+
+
+@pytest.mark.parametrize("catch", CATCHES, ids=lambda catch: f"{catch.mode}@{next(iter(catch.verdicts))}")
+def test_mode_gives_the_listed_verdicts(clconform, catch):
+    expected = set().union(*catch.verdicts.values())
+    # Nothing else can end a planted hang, and it is a hang however loaded the machine is.
+    patience = ["--timeout", "5s"] if "timeout" in expected else []
+
+    run = clconform(*filters(catch), "--jobs", 1, *patience, faulty=catch.mode, env=catch.env)
+
+    for test_id, verdicts in catch.verdicts.items():
+        assert run.verdicts.get(test_id) in verdicts, run.results.get(test_id, f"{test_id} did not run")
+    if set(run.verdicts.values()) != {"skip"}:
+        assert run.status == (1 if expected & FAILING else 0)
+    assert run.junit.findall(".//testcase")
+    if catch.reproducible:
+        assert run.reproducers
+        for source in run.reproducers:
+            assert clconform.reproduce(source, env=catch.env).returncode == 0
+            assert clconform.reproduce(source, faulty=catch.mode, env=catch.env).returncode != 0
+
+
+def test_lists_expect_a_failure_of_each_defect_and_of_no_lawful_mode():
+    classes = read_mode_classes()
+    verdicts = {}
+    for catch in CATCHES:
+        verdicts.setdefault(catch.mode.partition(":")[0], set()).update(*catch.verdicts.values())
+
+    assert set(verdicts) <= set(classes)
+    assert [mode for mode, seen in verdicts.items() if classes[mode] == "lawful" and seen & FAILING] == []
+    assert [mode for mode, seen in verdicts.items() if classes[mode] == "defect" and seen <= HARMLESS] == []
+
+
+def test_every_mode_is_tried():
+    tried = set().union(*(catch.mode_names for catch in CATCHES))
+    for path in Path(__file__).parent.glob("test_*.py"):
+        for text in re.findall(r"""["']([a-z][\w.:,{}-]*)["']""", path.read_text()):
+            tried |= names_in(text)
+
+    assert sorted(set(read_mode_classes()) - tried) == []
+
+
+@pytest.mark.parametrize("mistake", ["no-such-mode", "crash:0", "crash:x", "no-images:3", "crash,hang"])
+def test_a_mistake_in_the_mode_is_loud(clconform, mistake):
+    source = clconform.case(
+        "int clGetPlatformIDs(unsigned, void *, unsigned *);\n"
+        "int main(void) { unsigned count; return clGetPlatformIDs(0, 0, &count); }\n",
+        "load.c",
+    )
+
+    done = clconform.reproduce(source, faulty=mistake)
+
+    assert done.returncode != 0
+    assert "faulty: misused" in done.stderr
