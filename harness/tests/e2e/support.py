@@ -21,7 +21,7 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -87,9 +87,13 @@ class Run:
 
 
 class Harness:
-    """Runs commands in `folder`. `state` is the faulty driver's folder, which all of them share."""
+    """Runs commands in `folder`. `state` is the faulty driver's folder, which all of them share.
 
-    def __init__(self, folder: Path) -> None:
+    Each command and its output go to `log`: by default stdout, which pytest shows when a test fails.
+    """
+
+    def __init__(self, folder: Path, log: TextIO | None = None) -> None:
+        self.log = log
         self.folder = folder
         self.state = folder / "faulty-state"
         self.vendors = folder / "pocl-only"
@@ -147,8 +151,7 @@ class Harness:
         words = [part for word in process.args for part in word.split("=", 1)]
         out = words[words.index("--out") + 1] if "--out" in words[:-1] else "clconform-out"
         run = Run(process.returncode, stdout or "", stderr or "", self.folder / out)
-        # pytest shows this when the test fails.
-        print(f"$ {shlex.join(process.args)}\n{run.output[-8000:]}[exit status {run.status}]")
+        print(f"$ {shlex.join(process.args)}\n{run.output[-8000:]}[exit status {run.status}]", file=self.log)
         assert not any(report in run.output for report in SANITIZER_REPORTS)
         return run
 
@@ -184,7 +187,8 @@ class Harness:
                 timeout=TIMEOUT_SECONDS,
                 check=False,
             )
-        print(f"$ {source.name} (faulty: {faulty})\n{done.stdout}{done.stderr}[exit status {done.returncode}]")
+        output = done.stdout + done.stderr
+        print(f"$ {source.name} (faulty: {faulty})\n{output}[exit status {done.returncode}]", file=self.log)
         assert faulty is None or self.layer_loads() != loads, "the faulty test driver was never loaded"
         return done
 

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Sourced by the scripts beside it: the Debian and Ubuntu packages that they need, and a way to install them.
+
+readonly RUN_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev opencl-c-headers pocl-opencl-icd libyaml-dev
+    libjansson-dev)
+readonly LINT_PACKAGES=("${RUN_PACKAGES[@]}" libcriterion-dev clang-format clang-tidy shellcheck)
+# shellcheck disable=SC2034 # read by test.sh
+readonly TEST_PACKAGES=("${LINT_PACKAGES[@]}" python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml
+    oclgrind libxml2-utils chromium)
+
+is_installed() {
+    # Ubuntu has Chromium as a snap, which dpkg does not list under this name.
+    [[ $1 == chromium && -n $(command -v chromium) ]] ||
+        [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+}
+
+# Installs those of the named packages that are missing. All output goes to stderr.
+install_packages() {
+    local package missing=() as_root=()
+
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. You need this system's equivalents of: $*"
+        return
+    fi
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Packages are missing, and there is no sudo. As root, run: apt-get install ${missing[*]}"
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing${as_root[*]:+ through sudo}: ${missing[*]}"
+    # One unreachable source fails the update, although the others may have all that is needed.
+    "${as_root[@]}" apt-get update -qq || echo "The package lists could not all be updated."
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+} >&2
