@@ -21,9 +21,10 @@ check_scripts() {
 }
 
 # Files that this configuration does not compile, such as the fuzz targets, get the flags of their neighbours.
+# One file a process: clang-tidy 14 loses track of va_start in every file after its first.
 check_c() {
     cmake -S . -B build-lint -DCLCONFORM_TESTS=ON >/dev/null &&
-        sources c | xargs -0 -n 4 -P "$(nproc)" clang-tidy -p build-lint --quiet 2>&1 |
+        sources c | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

@@ -14,7 +14,7 @@ def filters(catch):
     return [word for test_id in catch.verdicts for word in ("--filter", test_id)]
 
 
-@pytest.mark.parametrize("catch", CATCHES, ids=lambda catch: f"{catch.mode}@{next(iter(catch.verdicts))}")
+@pytest.mark.parametrize("catch", CATCHES, ids=[f"{catch.mode}@{min(catch.verdicts)}" for catch in CATCHES])
 def test_mode_gives_the_listed_verdicts(clconform, catch):
     expected = set().union(*catch.verdicts.values())
     # Nothing else can end a planted hang, and it is a hang however loaded the machine is.
@@ -47,7 +47,7 @@ def test_lists_expect_a_failure_of_each_defect_and_of_no_lawful_mode():
 
 def test_every_mode_is_tried():
     tried = set().union(*(catch.mode_names for catch in CATCHES))
-    for path in Path(__file__).parent.glob("test_*.py"):
+    for path in set(Path(__file__).parent.glob("test_*.py")) - {Path(__file__)}:
         for text in re.findall(r"""["']([a-z][\w.:,{}-]*)["']""", path.read_text()):
             tried |= names_in(text)
 

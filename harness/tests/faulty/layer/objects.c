@@ -130,6 +130,13 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     return faulty_track(faulty_driver.clCreateCommandQueue(context, device, properties, error), FAULTY_QUEUE);
 }
 
+static cl_command_queue create_queue_with_properties(cl_context context, cl_device_id device,
+                                                     const cl_queue_properties *properties, cl_int *error)
+{
+    return faulty_track(faulty_driver.clCreateCommandQueueWithProperties(context, device, properties, error),
+                        FAULTY_QUEUE);
+}
+
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error)
 {
     cl_mem buffer = faulty_driver.clCreateBuffer(context, flags, size, host, error);
@@ -165,6 +172,7 @@ void faulty_install_objects(cl_icd_dispatch *table)
 {
     table->clCreateContext = create_context;
     table->clCreateCommandQueue = create_queue;
+    table->clCreateCommandQueueWithProperties = create_queue_with_properties;
     table->clCreateBuffer = create_buffer;
     table->clCreateSubBuffer = create_sub_buffer;
     table->clCreateImage = create_image;
