@@ -1,19 +1,22 @@
 #!/usr/bin/env bash
 # Runs clang-format, shellcheck and clang-tidy on all code, and fails if any of them objects.
+# With arguments, looks only at those files and folders, given from the top of the checkout.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=ci/packages.sh
 source ci/packages.sh
 
-# Prints the files with the given ending, each followed by a NUL. Templates are fragments, not whole programs.
+places=("${@:-.}")
+
+# Prints the files with the given ending, each followed by a NUL.
 sources() {
-    find . \( -path './build*' -o -path ./.git -o -path ./clconform-out -o -path ./reports/templates \) -prune \
+    find "${places[@]}" \( -path './build*' -o -path ./.git -o -path ./clconform-out \) -prune \
         -o -type f -name "*.$1" -print0
 }
 
 check_format() {
-    { sources c && sources h && sources cl; } | xargs -0 clang-format --dry-run --Werror
+    { sources c && sources h && sources cl; } | xargs -0 -r clang-format --dry-run --Werror
 }
 
 check_scripts() {
@@ -22,9 +25,11 @@ check_scripts() {
 
 # Files that this configuration does not compile, such as the fuzz targets, get the flags of their neighbours.
 # One file a process: clang-tidy 14 loses track of va_start in every file after its first.
+# A debug configuration has none of gcc's own tuning flags, and the reproducers' templates are only fragments.
 check_c() {
-    cmake -S . -B build-lint -DCLCONFORM_TESTS=ON >/dev/null &&
-        sources c | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet 2>&1 |
+    cmake -S . -B build-lint -DCMAKE_BUILD_TYPE=Debug -DCLCONFORM_TESTS=ON >/dev/null &&
+        sources c | sed -z '\|reports/templates/|d' |
+        xargs -0 -r -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
