@@ -60,6 +60,11 @@ struct expr {
     const struct expr *right;
 };
 
+enum {
+    LONGEST_EXPRESSION = 1000, /* bytes */
+    DEEPEST_EXPRESSION = 64    /* parentheses, signs and powers within each other */
+};
+
 struct expr_error {
     size_t offset; /* into the text, where parsing failed */
     char message[160];
@@ -67,11 +72,17 @@ struct expr_error {
 
 /* NULL on failure. With `formula`, decimals and `i` are allowed. */
 const struct expr *expr_parse(struct arena *arena, const char *text, bool formula, struct expr_error *error);
-/* For an expression with no decimals and no `i`. Fails on overflow and on division by zero. */
+/* For an expression with no decimals and no `i`. Division rounds towards zero. Fails on overflow and on
+ * division by zero. `symbols` may be NULL for a constant. */
 bool expr_evaluate(const struct expr *expr, const struct symbols *symbols, int128_t *value,
                    struct expr_error *error);
 /* Whether any node has this operation. */
 bool expr_contains(const struct expr *expr, enum expr_op op);
+/* The symbols that it uses, as bits: 1 << SYMBOL_WG and so on. */
+uint32_t expr_symbols(const struct expr *expr);
+/* Whether it is a whole number that depends on no device, seed or index. */
+bool expr_is_constant(const struct expr *expr);
+void int128_write(int128_t number, struct strbuf *out);
 
 /* Appends a C expression of type uint64_t over a reproducer's symbol variables and its min_of(), max_of() and
  * power(). A random draw becomes the number that was drawn. For expressions with no decimals and no `i`. */

@@ -12,11 +12,12 @@
 struct param {
     const struct value *value; /* NULL where absent */
     const struct symbols *symbols;
+    const struct value *holder; /* the nearest value above it that the case spells out; may be NULL */
 };
 
 struct location {
     const char *file;
-    uint32_t line; /* from 1 */
+    uint32_t line; /* from 1; 0 where the place is a whole file or the command line */
     uint32_t column;
 };
 
@@ -30,6 +31,13 @@ bool param_present(struct param param);
 /* The name under which the value stands: the map's identifier, or the chosen key of a KEY_ONE_OF or
  * KEY_EITHER. */
 const char *param_name(struct param param);
+/* The chosen key of a KEY_EITHER, also where the value stands under another name in a map or a KEY_ONE_OF. */
+const char *param_shape(struct param param);
+/* Whether the case gave the value, which is otherwise absent or a default. */
+bool param_given(struct param param);
+/* Whether a KEY_INTEGER has the same value on every device, so that as_u64() needs no symbols. */
+bool param_is_constant(struct param param);
+/* For a value that the case did not give, the place of the mapping that would hold it. */
 struct location param_location(struct param param);
 
 /* KEY_INTEGER. Reads as 0 where the case gave one of the key's `names`. */

@@ -9,6 +9,9 @@ enum profile {
     PROFILE_FULL
 };
 
+/* By `enum profile`. Ends in NULL. */
+extern const char *const profile_names[];
+
 struct text_list {
     const char **items;
     size_t count;
@@ -37,10 +40,13 @@ void plan_free(struct plan *plan);
 /* The selected tests, in the order of their files. */
 size_t plan_count(const struct plan *plan);
 const char *plan_id(const struct plan *plan, size_t index);
+/* The id that filters see: the same, but without the request's settings. */
+const char *plan_filter_id(const struct plan *plan, size_t index, struct arena *arena);
 /* Valid as long as both the plan and the arena are. */
 const struct spec *plan_spec(const struct plan *plan, size_t index, struct arena *arena);
 
-/* Whether the plan's files define this id at all, whatever the profile, filters and shard. */
+/* Whether the plan's files define this id at all, whatever the profile, filters and shard, or a selected test
+ * has it through the request's settings. */
 bool plan_defines(const struct plan *plan, const char *id);
 /* Changes when the cases, their kernels or the selection do. The shard does not count. */
 uint64_t plan_fingerprint(const struct plan *plan);

@@ -1,0 +1,197 @@
+#include "plan/selection.h"
+
+#include "base/random.h"
+#include "plan/binding.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool id_matches(const char *pattern, const char *id)
+{
+    const char *after_star = NULL;
+    const char *star_covers_to = NULL;
+    for (;;) {
+        const bool pattern_ends = !pattern[0] || (pattern[0] == '/' && !pattern[1]);
+        if (pattern_ends && (!*id || *id == '/'))
+            return true;
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_covers_to = id;
+        } else if (*id && (*pattern == *id || *pattern == '?')) {
+            pattern++;
+            id++;
+        } else if (after_star && *star_covers_to) {
+            pattern = after_star;
+            id = ++star_covers_to;
+        } else {
+            return false;
+        }
+    }
+}
+
+struct filter_use {
+    bool selects;
+    bool matches;
+    enum profile smallest; /* that has a matching test */
+};
+
+static bool passes_filters(const struct planned_test *test, const struct plan_request *request,
+                           struct filter_use *uses)
+{
+    const bool in_profile = test->row->profile <= request->profile;
+    bool selected = request->filters.count == 0 && in_profile;
+    for (size_t i = 0; i < request->filters.count; i++) {
+        const char *filter = request->filters.items[i];
+        if (!id_matches(filter, test->id))
+            continue;
+        if (!uses[i].matches || test->row->profile < uses[i].smallest)
+            uses[i].smallest = test->row->profile;
+        uses[i].matches = true;
+        if (in_profile || strcmp(filter, test->id) == 0)
+            selected = uses[i].selects = true;
+    }
+    return selected;
+}
+
+static bool is_excluded(const char *id, const struct text_list *excludes)
+{
+    for (size_t i = 0; i < excludes->count; i++)
+        if (id_matches(excludes->items[i], id))
+            return true;
+    return false;
+}
+
+void select_by_filters(struct test_list *list, const struct plan_request *request, struct mistakes *mistakes)
+{
+    const struct location nowhere = {0};
+    const char *profile = profile_names[request->profile];
+    struct filter_use *uses = xcalloc(request->filters.count + 1, sizeof *uses);
+    size_t passed = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (!passes_filters(&list->tests[i], request, uses))
+            continue;
+        passed++;
+        if (!is_excluded(list->tests[i].id, &request->excludes))
+            list->tests[kept++] = list->tests[i];
+    }
+    list->count = kept;
+
+    for (size_t i = 0; i < request->filters.count; i++) {
+        const char *filter = request->filters.items[i];
+        if (!uses[i].matches)
+            mistake(mistakes, nowhere, "--filter '%.400s' matches no test; `clconform list` prints their ids",
+                    filter);
+        else if (!uses[i].selects)
+            mistake(mistakes, nowhere,
+                    "--filter '%.400s' matches no test of the %s profile; add --profile %s", filter, profile,
+                    profile_names[uses[i].smallest]);
+    }
+    if (passed > 0 && kept == 0)
+        mistake(mistakes, nowhere, "--exclude leaves no test");
+    else if (passed == 0 && request->filters.count == 0)
+        mistake(mistakes, nowhere, "no test is in the %s profile; add --profile full", profile);
+    free(uses);
+}
+
+struct spec planned_spec(const struct planned_test *test, struct arena *arena)
+{
+    struct spec spec = row_spec(test->row, test->index, test->id, arena);
+    for (size_t i = 0; i < test->row->setting_count; i++)
+        setting_apply(&test->row->settings[i], &spec, arena);
+    return spec;
+}
+
+struct assignment {
+    const char *name;
+    const char *text;
+    bool is_used;
+};
+
+struct assignments {
+    struct assignment *items;
+    size_t count;
+};
+
+static struct assignments split_settings(const struct text_list *settings, struct arena *arena,
+                                         struct mistakes *mistakes)
+{
+    struct assignments assignments = {.items =
+                                          arena_alloc(arena, settings->count, sizeof(struct assignment))};
+    for (size_t i = 0; i < settings->count; i++) {
+        const char *whole = settings->items[i];
+        const char *equals = strchr(whole, '=');
+        if (equals)
+            assignments.items[assignments.count++] = (struct assignment){
+                .name = trimmed(arena, whole, (size_t)(equals - whole)), .text = equals + 1};
+        else
+            mistake(mistakes, (struct location){0}, "--set takes KEY=VALUE, not '%.80s'", whole);
+    }
+    return assignments;
+}
+
+/* A copy of the row with those settings that its kind has keys for. */
+static const struct row *row_with(const struct row *row, const struct assignments *assignments,
+                                  struct arena *arena, struct mistakes *mistakes)
+{
+    struct row *copy = arena_alloc(arena, 1, sizeof *copy);
+    *copy = *row;
+    copy->settings = arena_alloc(arena, assignments->count, sizeof *copy->settings);
+    struct spec spec = row->spec;
+    for (size_t i = 0; i < assignments->count; i++) {
+        struct assignment *assignment = &assignments->items[i];
+        struct setting *setting = &copy->settings[copy->setting_count];
+        if (!spec_has_key(&spec, assignment->name))
+            continue;
+        assignment->is_used = true;
+        if (setting_read(setting, &spec, assignment->name, assignment->text, arena, mistakes)) {
+            setting_apply(setting, &spec, arena);
+            copy->setting_count++;
+        }
+    }
+    return copy;
+}
+
+void select_with_settings(struct test_list *list, const struct text_list *settings, struct arena *arena,
+                          struct mistakes *mistakes)
+{
+    const struct assignments assignments = split_settings(settings, arena, mistakes);
+    struct text_table ids = {0};
+    const struct row *original = NULL;
+    const struct row *changed = NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count && mistakes->count == 0; i++) {
+        struct planned_test test = list->tests[i];
+        if (test.row != original) {
+            original = test.row;
+            changed = row_with(original, &assignments, arena, mistakes);
+        }
+        test.row = changed;
+        struct arena scratch = {0};
+        const struct spec spec = planned_spec(&test, &scratch);
+        if (!text_table_get(&ids, spec.id) && spec_check(&spec, mistakes)) {
+            test.id = arena_strdup(arena, spec.id);
+            text_table_put(&ids, test.id, test.id);
+            list->tests[kept++] = test;
+        }
+        arena_release(&scratch);
+    }
+    text_table_release(&ids);
+    list->count = kept;
+
+    const bool saw_all = mistakes->count == 0 && original;
+    for (size_t i = 0; saw_all && i < assignments.count; i++)
+        if (!assignments.items[i].is_used)
+            setting_is_unknown(&original->spec, assignments.items[i].name, mistakes);
+}
+
+/* Tests are dealt out in rounds, one to each shard. Each round starts at another shard: dealing in plain turn
+ * would give one shard the largest size of every list whose length is a multiple of `shards`. */
+void select_shard(struct test_list *list, uint32_t shard, uint32_t shards)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if ((i + random_at(0, i / shards) % shards) % shards == shard - 1)
+            list->tests[kept++] = list->tests[i];
+    list->count = kept;
+}

@@ -1,0 +1,30 @@
+/* Which of the defined tests a run has: profile, filters, settings and shard. */
+#pragma once
+
+#include "plan/row.h"
+#include "plan/setting.h"
+
+struct planned_test {
+    const char *id;
+    const struct row *row;
+    uint64_t index; /* within the row */
+};
+
+struct test_list {
+    struct planned_test *tests;
+    size_t count;
+};
+
+/* `*` stands for any text, `/` included, and `?` for any character. A pattern that matches the id up to one
+ * of its slashes matches too. */
+bool id_matches(const char *pattern, const char *id);
+
+/* Each of these keeps a part of the list, in its order. */
+void select_by_filters(struct test_list *list, const struct plan_request *request, struct mistakes *mistakes);
+/* Gives the tests rows and ids with the settings applied, and keeps the first of each id. */
+void select_with_settings(struct test_list *list, const struct text_list *settings, struct arena *arena,
+                          struct mistakes *mistakes);
+void select_shard(struct test_list *list, uint32_t shard, uint32_t shards);
+
+/* The test with its row's settings applied. */
+struct spec planned_spec(const struct planned_test *test, struct arena *arena);
