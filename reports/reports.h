@@ -34,8 +34,9 @@ struct report_request {
     const char *out;   /* receives junit.xml, report.html, failures/ and repro/ */
     const char *junit; /* another place for junit.xml, or NULL */
     FILE *terminal;    /* receives the findings and the summary */
+    bool merge;        /* the folders should hold every shard, and `out` receives their journals as one */
 };
 
 /* Writes all reports, and returns the run's exit status, which follows from the journals alone unless a
- * report cannot be written. Problems go to stderr. */
+ * report cannot be written. A run that a signal stopped is incomplete. Problems go to stderr. */
 enum exit_status reports_write(const struct report_request *request);

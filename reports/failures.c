@@ -1,0 +1,96 @@
+#include "reports/wording.h"
+#include "reports/writers.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_COMMENT = 400
+};
+
+static const json_t *listing_of(const struct report_test *test)
+{
+    return json_object_get(test->result, "baseline");
+}
+
+/* A line that still holds stays as it is: a known flake that passed this time is still a flake. */
+static bool keeps_its_line(const struct report_test *test)
+{
+    return !standing_fails(test->standing) && *field_text(listing_of(test), "status");
+}
+
+static void add_comment(struct strbuf *csv, const char *text)
+{
+    strbuf_add(csv, "\n# ");
+    word_one_line(csv, *text ? text : "No reason given.", LONGEST_COMMENT);
+    strbuf_add_char(csv, '\n');
+}
+
+static void add_line(struct strbuf *csv, const struct report_test *test)
+{
+    const char *status =
+        keeps_its_line(test) ? field_text(listing_of(test), "status") : baseline_status(test->verdict);
+    word_one_line(csv, test->id, strlen(test->id));
+    strbuf_add_char(csv, ',');
+    word_one_line(csv, status, strlen(status));
+    strbuf_add_char(csv, '\n');
+}
+
+static bool is_listed_whole(const struct report_finding *finding)
+{
+    return finding && (finding->type == FINDING_UNEXPECTED || finding->type == FINDING_KNOWN);
+}
+
+static void add_finding(struct strbuf *csv, const struct report_finding *finding)
+{
+    const char *reason = field_text(listing_of(finding->example), "reason");
+    add_comment(csv, finding->type == FINDING_KNOWN && *reason ? reason : finding->example->message);
+    for (size_t i = 0; i < finding->test_count; i++)
+        add_line(csv, finding->tests[i]);
+}
+
+static void add_dormant_lines(struct strbuf *csv, const struct report_device *device)
+{
+    const char *last_reason = NULL;
+    for (size_t i = 0; i < device->test_count; i++) {
+        const struct report_test *test = device->tests[i];
+        if (is_listed_whole(test->finding) || !keeps_its_line(test))
+            continue;
+        const char *reason = field_text(listing_of(test), "reason");
+        if (!last_reason || strcmp(reason, last_reason) != 0)
+            add_comment(csv, reason);
+        last_reason = reason;
+        add_line(csv, test);
+    }
+}
+
+static void write_device(const struct report *report, const struct report_device *device,
+                         struct outbox *outbox)
+{
+    struct strbuf text = {0};
+    struct strbuf csv = {0};
+    if (device->record)
+        word_device(&text, device->info);
+    strbuf_add(&csv, "# Known failures of ");
+    word_one_line(&csv, device->record ? strbuf_text(&text) : device->label, LONGEST_COMMENT);
+    strbuf_add_char(&csv, '\n');
+    const size_t heading = csv.length;
+
+    for (size_t i = 0; i < report->finding_count; i++)
+        if (report->findings[i]->device == device && is_listed_whole(report->findings[i]))
+            add_finding(&csv, report->findings[i]);
+    add_dormant_lines(&csv, device);
+
+    /* A device with no failure gets a file too, or it would fall back on that of its sibling. */
+    strbuf_truncate(&text, 0);
+    strbuf_printf(&text, "failures/%s.csv", device->file_name);
+    if (device->record || csv.length > heading)
+        outbox_write(outbox, strbuf_text(&text), &csv);
+    strbuf_release(&csv);
+    strbuf_release(&text);
+}
+
+void write_failures(const struct report *report, struct outbox *outbox)
+{
+    for (size_t i = 0; i < report->device_count; i++)
+        write_device(report, report->devices[i], outbox);
+}

@@ -1,0 +1,114 @@
+/* Gathers the tests that went wrong into findings, one for each device and cause. */
+#include "reports/report.h"
+
+#include "base/escape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static enum finding_class class_of(const struct report_test *test)
+{
+    if (test->verdict == VERDICT_ERROR)
+        return FINDING_ERROR;
+    if (test->standing == STANDING_KNOWN)
+        return FINDING_KNOWN;
+    return test->standing == STANDING_NEW || test->standing == STANDING_WORSE ? FINDING_UNEXPECTED
+                                                                              : FINDING_WARNING;
+}
+
+/* A known failure's cause is the one that its baseline gives. */
+static void add_cause(struct strbuf *key, const struct report_test *test)
+{
+    const char *signature = field_text(test->result, "signature");
+    const char *reason = field_text(json_object_get(test->result, "baseline"), "reason");
+    strbuf_printf(key, "%d ", (int)class_of(test));
+    if (class_of(test) == FINDING_KNOWN && *reason)
+        strbuf_printf(key, "reason %s", reason);
+    else if (*signature)
+        strbuf_printf(key, "signature %s", signature);
+    else
+        strbuf_printf(key, "%s %s %s", verdict_name(test->verdict), test->suite, test->message);
+}
+
+static void add_finding(struct report *report, const struct report_device *device,
+                        const struct report_test *first)
+{
+    struct report_finding *finding = arena_alloc(&report->arena, 1, sizeof *finding);
+    *finding = (struct report_finding){
+        .device = device, .type = class_of(first), .example = first, .number = report->finding_count};
+    if (finding->type != FINDING_KNOWN)
+        finding->triage = json_object_get(device->triaged, field_text(first->result, "signature"));
+    report->findings = grow(report->findings, report->finding_count, &report->finding_capacity,
+                            sizeof(struct report_finding *));
+    report->findings[report->finding_count++] = finding;
+}
+
+static void join_finding(struct report_finding *finding, struct report_test *test)
+{
+    finding->tests =
+        grow(finding->tests, finding->test_count, &finding->test_capacity, sizeof(struct report_test *));
+    finding->tests[finding->test_count++] = test;
+    test->finding = finding;
+    if (finding->triage && strcmp(test->id, field_text(finding->triage, "id")) == 0)
+        finding->example = test;
+}
+
+static void group_device(struct report *report, const struct report_device *device)
+{
+    struct name_index causes = {0};
+    struct strbuf key = {0};
+    for (size_t i = 0; i < device->test_count; i++) {
+        struct report_test *test = device->tests[i];
+        if (verdict_severity(test->verdict) == 0)
+            continue;
+        strbuf_truncate(&key, 0);
+        add_cause(&key, test);
+        const size_t place = name_index_place(&causes, strbuf_text(&key), report->finding_count);
+        if (place == report->finding_count)
+            add_finding(report, device, test);
+        join_finding(report->findings[place], test);
+    }
+    strbuf_release(&key);
+    name_index_release(&causes);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const struct report_finding *one = *(struct report_finding *const *)left;
+    const struct report_finding *other = *(struct report_finding *const *)right;
+    if (one->type != other->type)
+        return one->type < other->type ? -1 : 1;
+    return (one->number > other->number) - (one->number < other->number);
+}
+
+static void name_reproducer(struct report *report, struct report_finding *finding, struct name_index *taken)
+{
+    struct strbuf name = {0};
+    escape_file_name(&name,
+                     arena_printf(&report->arena, "%s-%s", finding->device->label, finding->example->id));
+    const size_t length = name.length;
+    for (size_t copy = 2; name_index_place(taken, strbuf_text(&name), finding->number) != finding->number;
+         copy++) {
+        strbuf_truncate(&name, length);
+        strbuf_printf(&name, "-%zu", copy);
+    }
+    finding->repro_name = arena_strdup(&report->arena, strbuf_text(&name));
+    strbuf_release(&name);
+}
+
+void report_group_findings(struct report *report)
+{
+    for (size_t i = 0; i < report->device_count; i++)
+        group_device(report, report->devices[i]);
+    if (report->finding_count)
+        qsort(report->findings, report->finding_count, sizeof(struct report_finding *), compare_findings);
+
+    struct name_index taken = {0};
+    for (size_t i = 0; i < report->finding_count; i++) {
+        struct report_finding *finding = report->findings[i];
+        finding->number = i;
+        if (*field_text(finding->triage, "reproducer"))
+            name_reproducer(report, finding, &taken);
+    }
+    name_index_release(&taken);
+}

@@ -1,0 +1,313 @@
+#include "base/clock.h"
+#include "base/units.h"
+#include "reports/console.h"
+#include "reports/wording.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+
+enum {
+    LONGEST_LABEL = 40,
+    LONGEST_NOTE = 160,
+    CAUSES_ANNOUNCED = 50,
+    BAR_WIDTH = 12,
+    ROOM_FOR_BAR_AND_STATE = 68,
+};
+
+static const double seconds_between_redraws = 0.1;
+static const double seconds_between_log_lines = 10;
+static const double seconds_before_estimate = 1;
+
+struct device_progress {
+    struct strbuf label;
+    uint64_t planned;
+    uint64_t done;
+    uint64_t done_before; /* before the run was resumed */
+    uint64_t unexpected;
+    uint64_t known;
+    uint64_t logged; /* `done` at its last line in a log */
+    double first_start;
+    bool triaging;
+};
+
+struct progress {
+    struct console console;
+    struct device_progress *devices;
+    size_t device_count;
+    size_t device_capacity;
+    struct name_index labels;
+    struct name_index causes;
+    size_t cause_count;
+    size_t label_width;
+    size_t lines_drawn;
+    uint64_t rounds;
+    double duration;
+    double time_limit;
+    double began;
+    double last_shown;
+    bool strict;
+};
+
+struct progress *progress_open(FILE *out)
+{
+    struct progress *progress = xcalloc(1, sizeof *progress);
+    progress->console = console_on(out);
+    progress->began = clock_now();
+    progress->last_shown = progress->began;
+    return progress;
+}
+
+static void erase_live_lines(struct progress *progress)
+{
+    if (progress->lines_drawn)
+        fprintf(progress->console.file, "\r\033[%zuA\033[J", progress->lines_drawn);
+    progress->lines_drawn = 0;
+}
+
+/* Prints a line that stays, above the live ones. */
+PRINTF_LIKE(3) static void announce(struct progress *progress, enum tint tint, const char *format, ...)
+{
+    struct strbuf text = {0};
+    struct strbuf line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vprintf(&text, format, arguments);
+    va_end(arguments);
+    word_one_line(&line, strbuf_text(&text), text.length);
+    erase_live_lines(progress);
+    console_print(&progress->console, tint, "%s", strbuf_text(&line));
+    fputc('\n', progress->console.file);
+    fflush(progress->console.file);
+    strbuf_release(&line);
+    strbuf_release(&text);
+}
+
+static void begin_run(struct progress *progress, const json_t *run)
+{
+    progress->strict = field_flag(run, "strict");
+    progress->duration = field_real(run, "duration");
+    progress->time_limit = field_real(run, "time_limit");
+    progress->rounds = field_u64(run, "repeat");
+    if (!progress->rounds && progress->duration <= 0)
+        progress->rounds = 1;
+
+    struct strbuf extras = {0};
+    if (field_u64(run, "shards"))
+        strbuf_printf(&extras, ", shard %" PRIu64 "/%" PRIu64, field_u64(run, "shard"),
+                      field_u64(run, "shards"));
+    if (progress->rounds > 1)
+        strbuf_printf(&extras, ", %" PRIu64 " rounds", progress->rounds);
+    if (progress->duration > 0)
+        strbuf_printf(&extras, ", for %s", show_seconds(progress->duration).text);
+    announce(progress, TINT_STRONG, "clconform %s: profile %s, seed %" PRIu64 "%s",
+             field_text(run, "version"), field_text(run, "profile"), field_u64(run, "seed"),
+             strbuf_text(&extras));
+    strbuf_release(&extras);
+}
+
+static void add_device(struct progress *progress, const json_t *record)
+{
+    const char *label = field_text(record, "device");
+    if (name_index_place(&progress->labels, label, progress->device_count) != progress->device_count)
+        return;
+    progress->devices = grow(progress->devices, progress->device_count, &progress->device_capacity,
+                             sizeof *progress->devices);
+    struct device_progress *device = &progress->devices[progress->device_count++];
+    *device = (struct device_progress){.planned = field_u64(record, "planned")};
+    word_one_line(&device->label, label, LONGEST_LABEL);
+    progress->label_width = max_u64(progress->label_width, device->label.length);
+
+    struct strbuf name = {0};
+    word_device(&name, json_object_get(record, "info"));
+    const char *baseline = field_text(record, "baseline");
+    announce(progress, TINT_NONE, "%s: %" PRIu64 " test%s on %s%s%s", label, device->planned,
+             plural(device->planned), strbuf_text(&name), *baseline ? ", baseline " : "", baseline);
+    strbuf_release(&name);
+}
+
+static void resume(struct progress *progress)
+{
+    uint64_t done = 0;
+    for (size_t i = 0; i < progress->device_count; i++) {
+        struct device_progress *device = &progress->devices[i];
+        device->done_before = device->done;
+        device->first_start = 0;
+        device->triaging = false;
+        done += device->done;
+    }
+    announce(progress, TINT_NONE, "resuming after %" PRIu64 " result%s", done, plural(done));
+}
+
+/* Only the first test of each cause, so that a broken driver does not flood the log. */
+static void announce_unexpected(struct progress *progress, const json_t *result)
+{
+    const char *signature = field_text(result, "signature");
+    struct strbuf text = {0};
+    strbuf_printf(&text, "%s %s", field_text(result, "device"),
+                  *signature ? signature : field_text(result, "id"));
+    if (progress->cause_count < CAUSES_ANNOUNCED &&
+        name_index_place(&progress->causes, strbuf_text(&text), progress->cause_count) ==
+            progress->cause_count) {
+        progress->cause_count++;
+        strbuf_truncate(&text, 0);
+        word_one_line(&text, field_text(result, "message"), LONGEST_NOTE);
+        announce(progress, TINT_FAINT, "%s: %s %s: %s", field_text(result, "device"),
+                 field_text(result, "verdict"), field_text(result, "id"), strbuf_text(&text));
+    }
+    strbuf_release(&text);
+}
+
+static void count_result(struct progress *progress, struct device_progress *device, const json_t *result)
+{
+    if (*field_text(result, "not_run") || is_discovery(field_text(result, "id"), field_text(result, "kind")))
+        return;
+    const enum standing standing = standing_of(result, progress->strict);
+    device->done++;
+    device->known += standing == STANDING_KNOWN;
+    device->unexpected += standing_fails(standing);
+    if (standing == STANDING_NEW || standing == STANDING_WORSE)
+        announce_unexpected(progress, result);
+}
+
+void progress_record(struct progress *progress, const json_t *record)
+{
+    const char *type = field_text(record, "type");
+    const size_t place = name_index_find(&progress->labels, field_text(record, "device"));
+    struct device_progress *device = place < progress->device_count ? &progress->devices[place] : NULL;
+    if (strcmp(type, "run") == 0)
+        begin_run(progress, record);
+    else if (strcmp(type, "device") == 0)
+        add_device(progress, record);
+    else if (strcmp(type, "resume") == 0)
+        resume(progress);
+    else if (device && strcmp(type, "result") == 0)
+        count_result(progress, device, record);
+    else if (device && strcmp(type, "start") == 0 && device->first_start <= 0)
+        device->first_start = clock_now();
+    else if (device && strcmp(type, "shrink") == 0)
+        device->triaging = true;
+}
+
+/* 0 where only the clock ends the run. */
+static uint64_t total_of(const struct progress *progress, const struct device_progress *device)
+{
+    return capped_product(device->planned, progress->rounds);
+}
+
+/* INFINITY while there is too little to go by. */
+static double seconds_left(const struct progress *progress, const struct device_progress *device, double now)
+{
+    const uint64_t total = total_of(progress, device);
+    const uint64_t done_here = device->done - device->done_before;
+    const double busy = now - device->first_start;
+    double left = INFINITY;
+    if (total > device->done && done_here && device->first_start > 0 && busy >= seconds_before_estimate)
+        left = busy * (double)(total - device->done) / (double)done_here;
+    if (progress->duration > 0)
+        left = fmin(left, progress->began + progress->duration - now);
+    if (progress->time_limit > 0 && isfinite(left))
+        left = fmin(left, progress->began + progress->time_limit - now);
+    return left;
+}
+
+static void word_state(struct strbuf *line, const struct progress *progress,
+                       const struct device_progress *device, double now)
+{
+    const uint64_t total = total_of(progress, device);
+    const double left = seconds_left(progress, device, now);
+    if (progress->rounds)
+        strbuf_printf(line, "%" PRIu64 "/%" PRIu64, device->done, total);
+    else
+        strbuf_printf(line, "%" PRIu64 " tests, round %" PRIu64, device->done,
+                      device->done / max_u64(device->planned, 1) + 1);
+    if (device->unexpected)
+        strbuf_printf(line, ", %" PRIu64 " unexpected", device->unexpected);
+    if (device->known)
+        strbuf_printf(line, ", %" PRIu64 " known", device->known);
+    if (progress->rounds && device->done >= total)
+        strbuf_add(line, device->triaging ? ", shrinking failures" : ", done");
+    else if (isfinite(left))
+        strbuf_printf(line, ", about %s left", show_seconds(fmax(ceil(left), 1)).text);
+    else
+        strbuf_add(line, device->first_start > 0 ? ", estimating time left" : ", waiting");
+}
+
+static void add_bar(struct strbuf *line, const struct progress *progress,
+                    const struct device_progress *device, double now)
+{
+    const uint64_t total = total_of(progress, device);
+    double part = total ? (double)device->done / (double)total : 0;
+    if (progress->duration > 0)
+        part = fmax(part, (now - progress->began) / progress->duration);
+    strbuf_add_char(line, '[');
+    for (int i = 1; i <= BAR_WIDTH; i++)
+        strbuf_add_char(line, i <= part * BAR_WIDTH ? '#' : '.');
+    strbuf_add(line, "] ");
+}
+
+/* No line may wrap and none scroll away, or the next redraw would not find them. */
+static void draw_live_lines(struct progress *progress, double now)
+{
+    struct winsize window = {0};
+    if (ioctl(fileno(progress->console.file), TIOCGWINSZ, &window) != 0 || !window.ws_col || !window.ws_row)
+        window = (struct winsize){.ws_col = 80, .ws_row = 24};
+    erase_live_lines(progress);
+    struct strbuf line = {0};
+    for (size_t i = 0; i < progress->device_count && i + 1 < window.ws_row; i++) {
+        const struct device_progress *device = &progress->devices[i];
+        strbuf_truncate(&line, 0);
+        strbuf_printf(&line, "%-*s  ", (int)progress->label_width, strbuf_text(&device->label));
+        if (window.ws_col >= progress->label_width + ROOM_FOR_BAR_AND_STATE)
+            add_bar(&line, progress, device, now);
+        word_state(&line, progress, device, now);
+        strbuf_truncate(&line, window.ws_col - 1U);
+        console_print(&progress->console, device->unexpected ? TINT_WARNING : TINT_NONE, "%s",
+                      strbuf_text(&line));
+        fputc('\n', progress->console.file);
+        progress->lines_drawn++;
+    }
+    fflush(progress->console.file);
+    strbuf_release(&line);
+}
+
+static void log_states(struct progress *progress, double now)
+{
+    for (size_t i = 0; i < progress->device_count; i++) {
+        struct device_progress *device = &progress->devices[i];
+        const bool finished = progress->rounds && device->logged >= total_of(progress, device);
+        if (device->first_start <= 0 || finished)
+            continue;
+        struct strbuf line = {0};
+        word_state(&line, progress, device, now);
+        announce(progress, TINT_NONE, "%s: %s", strbuf_text(&device->label), strbuf_text(&line));
+        device->logged = device->done;
+        strbuf_release(&line);
+    }
+}
+
+void progress_tick(struct progress *progress)
+{
+    const double now = clock_now();
+    const double waited = now - progress->last_shown;
+    if (progress->console.live && (!progress->lines_drawn || waited >= seconds_between_redraws))
+        draw_live_lines(progress, now);
+    else if (!progress->console.live && waited >= seconds_between_log_lines)
+        log_states(progress, now);
+    else
+        return;
+    progress->last_shown = now;
+}
+
+void progress_close(struct progress *progress)
+{
+    erase_live_lines(progress);
+    fflush(progress->console.file);
+    for (size_t i = 0; i < progress->device_count; i++)
+        strbuf_release(&progress->devices[i].label);
+    free(progress->devices);
+    name_index_release(&progress->labels);
+    name_index_release(&progress->causes);
+    free(progress);
+}

@@ -1,0 +1,149 @@
+/* What journals say, folded into one entry for each test on each device. Every writer reads this.
+ *
+ * Memory follows the number of tests, not of rounds. Text comes straight from the journal, so a writer
+ * escapes all of it. Strings are never NULL unless a comment says so. */
+#pragma once
+
+#include "base/arena.h"
+#include "reports/name_index.h"
+#include "reports/reports.h"
+#include "run/baseline.h"
+
+enum {
+    SEEDS_KEPT = 20,   /* failing seeds of one test */
+    RECORDS_KEPT = 24, /* of one test: real retries, injected retries, triage steps and measurements, each */
+};
+
+/* What few tests have. The JSON holds journal records. */
+struct test_history {
+    uint64_t retries[2];   /* indexed by whether the error was injected */
+    json_t *attempts[2];   /* the first of those `retry` records */
+    json_t *triage;        /* `rerun` and `shrink` records */
+    json_t *measurements;  /* by name */
+    json_t *failing_seeds; /* as decimal text */
+};
+
+/* The verdict and the diagnosis are those of the test's worst round. */
+struct report_test {
+    const char *id;
+    const char *suite;
+    const char *kind;
+    const char *about;
+    const char *message;
+    const char *not_run;            /* why it has no verdict of its own, or NULL. It then counts as a skip */
+    json_t *result;                 /* the record; NULL for a pass or skip with no more to tell */
+    struct test_history *history;   /* may be NULL */
+    struct report_finding *finding; /* NULL unless it went wrong */
+    enum verdict verdict;
+    enum standing standing;
+    uint64_t rounds;
+    uint64_t failed_rounds;
+    uint64_t size;
+    uint64_t bytes_checked;
+    double seconds;
+    bool has_size;
+    bool running; /* it started, and no result followed */
+};
+
+struct tally {
+    uint64_t tests;
+    uint64_t verdicts[VERDICT_COUNT];
+    uint64_t standings[STANDING_FIXED + 1];
+    uint64_t not_run;
+    uint64_t retries[2];
+    uint64_t bytes_checked;
+    double seconds;
+};
+
+/* One `run` record and what follows it: a whole run, or one shard. */
+struct report_part {
+    const char *folder;
+    json_t *run;
+    json_t *end; /* NULL where the run, or its last continuation, did not end */
+    double seconds;
+};
+
+/* What one part had to do on one device. */
+struct device_share {
+    const struct report_part *part;
+    uint64_t planned;
+    uint64_t finished;
+};
+
+struct report_device {
+    const char *label;
+    const char *file_name;          /* the label as a baseline folder spells it, without .csv */
+    json_t *record;                 /* NULL for a driver or host that has only discovery results */
+    const json_t *info;             /* NULL likewise */
+    const struct report_part *part; /* the first that names it */
+    struct report_test **tests;     /* by suite, then id */
+    size_t test_count;
+    size_t test_capacity;
+    struct device_share *shares;
+    size_t share_count;
+    size_t share_capacity;
+    struct name_index test_index;
+    json_t *triaged; /* signature -> `finding` record */
+    json_t *stale;   /* id -> `stale` record */
+    struct tally tally;
+};
+
+/* In the order in which they are shown. */
+enum finding_class {
+    FINDING_UNEXPECTED,
+    FINDING_ERROR,
+    FINDING_WARNING,
+    FINDING_KNOWN
+};
+
+/* The tests of one device that went wrong for one cause. */
+struct report_finding {
+    const struct report_device *device;
+    enum finding_class type;
+    const struct report_test *example;
+    const json_t *triage;   /* its `finding` record, or NULL */
+    const char *repro_name; /* in repro/, without .c or .md; NULL where there is no reproducer */
+    const struct report_test **tests;
+    size_t test_count;
+    size_t test_capacity;
+    size_t number; /* its place in the report's findings */
+};
+
+struct report {
+    struct report_part **parts; /* at least one */
+    size_t part_count;
+    size_t part_capacity;
+    struct report_device **devices;
+    size_t device_count;
+    size_t device_capacity;
+    struct report_finding **findings;
+    size_t finding_count;
+    size_t finding_capacity;
+    json_t *problems; /* lines on why the run is incomplete, apart from `error` verdicts */
+    struct tally tally;
+    uint64_t stale_lines;
+    double seconds;
+    struct arena arena;
+    json_t *texts; /* one copy of each text that many tests share */
+};
+
+/* Reads the folders' journals into a zeroed report, which must be released either way. With `every_shard`, a
+ * missing shard is a problem. Returns false, with the cause appended to `error`, where a journal cannot be
+ * read or does not belong with the others. */
+bool report_load(struct report *report, const char *const *folders, size_t count, bool every_shard,
+                 struct strbuf *error);
+void report_release(struct report *report);
+enum exit_status report_status(const struct report *report);
+
+/* The steps of report_load() that have files of their own. */
+void report_group_findings(struct report *report);
+void report_find_problems(struct report *report, bool every_shard);
+
+/* Whether a result is about loading drivers, and so is no part of the plan. */
+bool is_discovery(const char *id, const char *kind);
+/* A result's standing. One that went wrong is never as expected, whatever the record says. */
+enum standing standing_of(const json_t *result, bool strict);
+bool standing_fails(enum standing standing);
+void tally_add(struct tally *tally, const struct report_test *test);
+/* The place after the last of the device's tests that share a suite with the one at `first`. */
+size_t suite_end(const struct report_device *device, size_t first);

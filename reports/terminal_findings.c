@@ -1,0 +1,144 @@
+#include "reports/console.h"
+#include "reports/wording.h"
+#include "reports/writers.h"
+
+enum {
+    FINDINGS_IN_FULL = 40, /* for each device */
+    LINES_LISTED = 100,    /* of each sort of baseline line */
+    WARNINGS_LISTED = 20,
+    OTHERS_NAMED = 2,
+    EVIDENCE_LINES = 5,
+    LONGEST_NOTE = 240,
+};
+
+static void word_others(struct strbuf *lines, const struct report_finding *finding)
+{
+    if (finding->test_count < 2)
+        return;
+    strbuf_printf(lines, "%zu tests share this cause, among them:\n", finding->test_count);
+    size_t named = 0;
+    for (size_t i = 0; i < finding->test_count && named < OTHERS_NAMED; i++) {
+        if (finding->tests[i] == finding->example)
+            continue;
+        strbuf_printf(lines, "  %s\n", finding->tests[i]->id);
+        named++;
+    }
+}
+
+static void print_in_full(const struct console *console, const struct report_finding *finding,
+                          const char *folder)
+{
+    const struct report_test *test = finding->example;
+    struct strbuf lines = {0};
+    word_diagnosis_lines(&lines, test);
+    if (test->verdict == VERDICT_CRASH || test->verdict == VERDICT_TIMEOUT || test->verdict == VERDICT_ERROR)
+        word_evidence_lines(&lines, test, EVIDENCE_LINES);
+    word_rule_lines(&lines, test);
+    if (test->standing == STANDING_NEW)
+        word_standing_lines(&lines, test);
+    word_others(&lines, finding);
+    if (finding->repro_name)
+        strbuf_printf(&lines, "reproducer: %s/repro/%s.c\n", folder, finding->repro_name);
+    if (*rerun_command(test))
+        strbuf_printf(&lines, "rerun: %s\n", rerun_command(test));
+    fputc('\n', console->file);
+    console_heading(console, TINT_BAD, verdict_name(test->verdict), test->id, finding->device->label);
+    console_block(console, strbuf_text(&lines));
+    strbuf_release(&lines);
+}
+
+static void print_briefly(const struct console *console, const struct report_finding *finding)
+{
+    const struct report_test *test = finding->example;
+    struct strbuf line = {0};
+    word_one_line(&line, test->message, LONGEST_NOTE);
+    if (finding->test_count > 1)
+        strbuf_printf(&line, " (%zu tests)", finding->test_count);
+    console_heading(console, TINT_WARNING, verdict_name(test->verdict), test->id, finding->device->label);
+    console_block(console, strbuf_text(&line));
+    strbuf_release(&line);
+}
+
+static void print_rest(const struct console *console, size_t count, size_t shown, const char *what)
+{
+    if (count > shown)
+        console_print(console, TINT_NONE, "... and %zu more %s, in report.html\n", count - shown, what);
+}
+
+static void print_warnings(const struct console *console, const struct report *report)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < report->finding_count; i++) {
+        if (report->findings[i]->type != FINDING_WARNING || count++ >= WARNINGS_LISTED)
+            continue;
+        if (count == 1)
+            fputc('\n', console->file);
+        print_briefly(console, report->findings[i]);
+    }
+    print_rest(console, count, WARNINGS_LISTED, "warnings");
+}
+
+static void print_failures(const struct console *console, const struct report *report,
+                           const struct report_device *device, const char *folder)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < report->finding_count; i++) {
+        const struct report_finding *finding = report->findings[i];
+        const bool fails = finding->type == FINDING_UNEXPECTED || finding->type == FINDING_ERROR;
+        if (finding->device == device && fails && count++ < FINDINGS_IN_FULL)
+            print_in_full(console, finding, folder);
+    }
+    print_rest(console, count, FINDINGS_IN_FULL, "findings");
+}
+
+static void print_baseline_line(const struct console *console, const struct report_device *device,
+                                const char *tag, const char *id, struct strbuf *text, size_t earlier)
+{
+    if (earlier == 0)
+        fputc('\n', console->file);
+    if (earlier < LINES_LISTED) {
+        console_heading(console, TINT_BAD, tag, id, device->label);
+        console_block(console, strbuf_text(text));
+    }
+    strbuf_release(text);
+}
+
+static void print_standings(const struct console *console, const struct report_device *device,
+                            enum standing standing)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < device->test_count; i++) {
+        if (device->tests[i]->standing != standing)
+            continue;
+        struct strbuf text = {0};
+        word_standing_lines(&text, device->tests[i]);
+        print_baseline_line(console, device, standing_name(standing), device->tests[i]->id, &text, count++);
+    }
+    print_rest(console, count, LINES_LISTED, standing_name(standing));
+}
+
+static void print_stale(const struct console *console, const struct report_device *device)
+{
+    size_t count = 0;
+    const char *id = NULL;
+    json_t *stale = NULL;
+    json_object_foreach(device->stale, id, stale) {
+        struct strbuf text = {0};
+        word_stale(&text, stale);
+        print_baseline_line(console, device, "stale", id, &text, count++);
+    }
+    print_rest(console, count, LINES_LISTED, "stale");
+}
+
+void print_findings(const struct report *report, FILE *terminal, const char *folder)
+{
+    const struct console console = console_on(terminal);
+    print_warnings(&console, report);
+    for (size_t i = 0; i < report->device_count; i++) {
+        const struct report_device *device = report->devices[i];
+        print_failures(&console, report, device, folder);
+        print_standings(&console, device, STANDING_WORSE);
+        print_standings(&console, device, STANDING_FIXED);
+        print_stale(&console, device);
+    }
+}

@@ -1,0 +1,170 @@
+#include "base/units.h"
+#include "reports/console.h"
+#include "reports/wording.h"
+#include "reports/writers.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    REASONS_LISTED = 15,
+    PROBLEMS_LISTED = 20,
+    LONGEST_REASON = 200,
+    LONGEST_LABEL = 40,
+};
+
+struct skip_reason {
+    const char *message; /* of the first such test */
+    uint64_t count;
+    bool varies;
+};
+
+/* Reasons that differ only in their figures are one reason. The 64 of cl_khr_fp64 is no figure. */
+static void add_without_figures(struct strbuf *key, const char *message)
+{
+    for (const char *at = message; *at; at++) {
+        const bool begins_word = at == message || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
+        if (begins_word && isdigit((unsigned char)*at))
+            at += strspn(at, "0123456789.") - 1;
+        else
+            strbuf_add_char(key, *at);
+    }
+}
+
+static int compare_reasons(const void *left, const void *right)
+{
+    const struct skip_reason *one = left;
+    const struct skip_reason *other = right;
+    if (one->count != other->count)
+        return one->count > other->count ? -1 : 1;
+    return strcmp(one->message, other->message);
+}
+
+/* `reasons` has room for one for each skip. Returns how many there are, the commonest first. */
+static size_t gather_reasons(const struct report_device *device, struct skip_reason *reasons)
+{
+    struct name_index index = {0};
+    struct strbuf key = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < device->test_count; i++) {
+        const struct report_test *test = device->tests[i];
+        if (test->verdict != VERDICT_SKIP || test->not_run)
+            continue;
+        strbuf_truncate(&key, 0);
+        add_without_figures(&key, test->message);
+        const size_t place = name_index_place(&index, strbuf_text(&key), count);
+        if (place == count)
+            reasons[count++].message = test->message;
+        reasons[place].count++;
+        reasons[place].varies |= strcmp(reasons[place].message, test->message) != 0;
+    }
+    qsort(reasons, count, sizeof *reasons, compare_reasons);
+    strbuf_release(&key);
+    name_index_release(&index);
+    return count;
+}
+
+static void print_skips(const struct console *console, const struct report_device *device)
+{
+    struct skip_reason *reasons = xcalloc(device->tally.verdicts[VERDICT_SKIP], sizeof *reasons);
+    const size_t count = gather_reasons(device, reasons);
+    if (count)
+        console_print(console, TINT_NONE, "\nSkipped on %s:\n", device->label);
+    uint64_t others = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i >= REASONS_LISTED) {
+            others += reasons[i].count;
+            continue;
+        }
+        struct strbuf line = {0};
+        word_one_line(&line, reasons[i].message, LONGEST_REASON);
+        console_print(console, TINT_NONE, "%5" PRIu64 " %s%s\n", reasons[i].count, strbuf_text(&line),
+                      reasons[i].varies ? " (figures vary)" : "");
+        strbuf_release(&line);
+    }
+    if (others)
+        console_print(console, TINT_NONE, "%5" PRIu64 " for other reasons, in report.html\n", others);
+    free(reasons);
+}
+
+static void print_left_out(const struct console *console, const struct report_device *device)
+{
+    if (device->tally.not_run)
+        console_print(console, TINT_NONE, "\nNot run on %s, and counted as skip:\n", device->label);
+    for (size_t first = 0, end = 0; first < device->test_count; first = end) {
+        end = suite_end(device, first);
+        size_t left_out = 0;
+        const char *why = NULL;
+        for (size_t i = first; i < end; i++) {
+            left_out += device->tests[i]->not_run != NULL;
+            why = why ? why : device->tests[i]->not_run;
+        }
+        if (why)
+            console_print(console, TINT_NONE, "%5zu of %zu in %s (%s)\n", left_out, end - first,
+                          device->tests[first]->suite, why);
+    }
+}
+
+static int digits_of(uint64_t number)
+{
+    return snprintf(NULL, 0, "%" PRIu64, number);
+}
+
+static void print_counts(const struct console *console, const struct report *report, const char *label,
+                         const struct tally *tally)
+{
+    size_t label_width = strlen(label);
+    for (size_t i = 0; i < report->device_count; i++)
+        label_width = max_u64(label_width, min_u64(strlen(report->devices[i]->label), LONGEST_LABEL));
+    int widths[VERDICT_COUNT];
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        widths[i] = digits_of(report->tally.verdicts[i]);
+
+    struct strbuf counts = {0};
+    word_counts(&counts, tally, widths);
+    if (tally->standings[STANDING_KNOWN])
+        strbuf_printf(&counts, " (%" PRIu64 " known)", tally->standings[STANDING_KNOWN]);
+    console_print(console, TINT_STRONG, "%-*s", (int)label_width, label);
+    console_print(console, TINT_NONE, "  %s\n", strbuf_text(&counts));
+    strbuf_release(&counts);
+}
+
+static void print_totals(const struct console *console, const struct report *report)
+{
+    const struct tally *tally = &report->tally;
+    fputc('\n', console->file);
+    for (size_t i = 0; i < report->device_count; i++)
+        print_counts(console, report, report->devices[i]->label, &report->devices[i]->tally);
+    if (report->device_count > 1)
+        print_counts(console, report, "all", tally);
+    console_print(console, TINT_NONE, "%" PRIu64 " test%s in %s, %s checked", tally->tests,
+                  plural(tally->tests), show_seconds(report->seconds).text,
+                  show_bytes(tally->bytes_checked).text);
+    if (tally->retries[false] || tally->retries[true])
+        console_print(console, TINT_NONE, "; retries: %" PRIu64 " real, %" PRIu64 " injected",
+                      tally->retries[false], tally->retries[true]);
+    fputc('\n', console->file);
+}
+
+static void print_problems(const struct console *console, const struct report *report)
+{
+    const size_t count = json_array_size(report->problems);
+    if (count)
+        console_print(console, TINT_NONE, "\nThe run is incomplete:\n");
+    for (size_t i = 0; i < count && i < PROBLEMS_LISTED; i++)
+        console_block(console, json_string_value(json_array_get(report->problems, i)));
+    if (count > PROBLEMS_LISTED)
+        console_block(console, "and more, in report.html");
+}
+
+void print_summary(const struct report *report, FILE *terminal)
+{
+    const struct console console = console_on(terminal);
+    for (size_t i = 0; i < report->device_count; i++) {
+        print_skips(&console, report->devices[i]);
+        print_left_out(&console, report->devices[i]);
+    }
+    print_problems(&console, report);
+    print_totals(&console, report);
+}

@@ -1,0 +1,40 @@
+/* The wording that the writers share. Each function appends plain text, which is not escaped yet.
+ * Those named word_*_lines() append whole lines, or nothing. */
+#pragma once
+
+#include "reports/report.h"
+
+/* "" for 1, and "s" otherwise. */
+const char *plural(uint64_t count);
+/* Appends printable text on one line, cut with "..." after about `limit` bytes. */
+void word_one_line(struct strbuf *out, const char *text, size_t limit);
+/* Compact JSON. */
+void word_json(struct strbuf *out, const json_t *value);
+
+/* "NAME (PLATFORM, driver VERSION)", from a device's `info`. */
+void word_device(struct strbuf *out, const json_t *info);
+/* "FILE:LINE lists it as Fail: REASON", or nothing where the test is not listed. */
+void word_listing(struct strbuf *out, const struct report_test *test);
+/* One line on a test that is not a plain pass: its message, after its standing against the baseline. */
+void word_headline(struct strbuf *out, const struct report_test *test);
+/* What is wrong with a `stale` record's baseline line. */
+void word_stale(struct strbuf *out, const json_t *stale);
+/* "2400 pass, 20 skip, ...": every verdict, each count padded to `widths` where that is not NULL. */
+void word_counts(struct strbuf *out, const struct tally *tally, const int *widths);
+/* Why the run has its exit status. */
+void word_outcome(struct strbuf *out, const struct report *report);
+
+/* The message and details, what triage found where the test stands for its finding, and the failure rate. */
+void word_diagnosis_lines(struct strbuf *out, const struct report_test *test);
+void word_rule_lines(struct strbuf *out, const struct report_test *test);
+void word_standing_lines(struct strbuf *out, const struct report_test *test);
+/* The last calls, the backtrace and the driver's output: at most `limit` lines of each. */
+void word_evidence_lines(struct strbuf *out, const struct report_test *test, size_t limit);
+/* Each attempt, real and injected apart. */
+void word_retry_lines(struct strbuf *out, const struct report_test *test);
+void word_measurement_lines(struct strbuf *out, const struct report_test *test);
+/* The reruns and shrink steps. */
+void word_triage_lines(struct strbuf *out, const struct report_test *test);
+
+/* The command that shows the failure again, at its smallest where it was shrunk. May be "". */
+const char *rerun_command(const struct report_test *test);

@@ -1,0 +1,27 @@
+/* The writers, one to a file. */
+#pragma once
+
+#include "reports/outbox.h"
+#include "reports/report.h"
+
+/* The most that GitLab takes in one JUnit file is 30 MB. */
+enum {
+    JUNIT_FILE_LIMIT = 29 * 1000 * 1000
+};
+
+/* junit.xml, or `path` where that is not NULL. What does not fit in `limit` bytes goes on in junit-part2.xml
+ * and so on, and the failures then come first. Returns the number of files. */
+size_t write_junit(const struct report *report, struct outbox *outbox, const char *path, size_t limit);
+/* report.html. */
+void write_html(const struct report *report, struct outbox *outbox);
+/* failures/: a baseline under which this run has nothing unexpected. */
+void write_failures(const struct report *report, struct outbox *outbox);
+/* repro/: each finding's reproducer and bug report. */
+void write_reproducers(const struct report *report, struct outbox *outbox);
+/* results.jsonl: the folders' journals, one after the other. */
+void write_merged_journal(const char *const *folders, size_t count, struct outbox *outbox);
+
+/* The findings, for a terminal or a log. `folder` is where the reports are. */
+void print_findings(const struct report *report, FILE *terminal, const char *folder);
+/* What was skipped, left out and counted. */
+void print_summary(const struct report *report, FILE *terminal);
