@@ -5,10 +5,14 @@
 #include "base/strbuf.h"
 #include "run/verdict.h"
 
+enum {
+    LARGEST_BASELINE = 256 * 1024 * 1024
+};
+
 struct baseline_entry {
     const char *id;
     enum verdict verdict; /* VERDICT_SKIP where the line says Skip, VERDICT_PASS where it says Pass */
-    const char *reason;   /* the comment above its group of lines, or "" */
+    const char *reason;   /* the comment on its line or above its group of lines, or "" */
     uint32_t line;
 };
 
@@ -20,7 +24,7 @@ struct baseline {
 };
 
 /* Reads `path`, or the file in that folder for this label and driver version. On bad input it returns false,
- * with "file:line:column: cause" appended to `error`. */
+ * with a line "file:line:column: cause" for each mistake appended to `error`, and nothing to release. */
 bool baseline_load(struct baseline *baseline, const char *path, const char *label, const char *driver_version,
                    struct strbuf *error);
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, size_t length,
