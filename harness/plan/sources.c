@@ -22,7 +22,8 @@ static void read_built_in(struct walk *walk)
 {
     for (const struct embedded_file *embedded = embedded_files; embedded->path; embedded++) {
         const struct case_file file = {embedded->path, true, embedded->text, embedded->length};
-        if (fnmatch("cases/*.yaml", embedded->path, FNM_PATHNAME) == 0)
+        if (fnmatch("cases/*.yaml", embedded->path, 0) == 0 &&
+            fnmatch("cases/bench/*", embedded->path, 0) != 0)
             case_file_read(&file, walk->arena, walk->rows, walk->mistakes);
     }
 }
