@@ -9,7 +9,6 @@
 
 enum {
     EVIDENCE_LINES = 40,
-    TESTS_WITH_EVIDENCE = 20, /* of one finding */
     LONGEST_ATTRIBUTE = 4000,
     LONGEST_BODY = 256 * 1024,
     ROOM_FOR_TAGS = 512, /* the opening and closing tags of a file and a testsuite, without their names */
@@ -205,15 +204,6 @@ static char *begin_suite(struct junit *junit, const struct report_device *device
     return strbuf_take(&name);
 }
 
-static bool shows_evidence(const struct report_test *test)
-{
-    const struct report_finding *finding = test->finding;
-    for (size_t i = 0; finding && i < finding->test_count && i < TESTS_WITH_EVIDENCE; i++)
-        if (finding->tests[i] == test)
-            return true;
-    return finding && finding->example == test;
-}
-
 static void word_account(struct strbuf *text, const struct report_test *test)
 {
     word_standing_lines(text, test);
@@ -223,8 +213,7 @@ static void word_account(struct strbuf *text, const struct report_test *test)
     if (finding && finding->example != test && finding->type != FINDING_KNOWN)
         strbuf_printf(text, "one of %zu tests with the same cause as %s\n", finding->test_count,
                       finding->example->id);
-    if (shows_evidence(test))
-        word_evidence_lines(text, test, EVIDENCE_LINES);
+    word_evidence_lines(text, test, EVIDENCE_LINES);
     if (finding && *rerun_command(test))
         strbuf_printf(text, "rerun: %s\n", rerun_command(test));
 }

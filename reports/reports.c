@@ -42,8 +42,6 @@ static bool load(struct report *report, const struct report_request *request)
 static void print_outcome(const struct report *report, const struct report_request *request,
                           size_t junit_files, bool written)
 {
-    static const char *const titles[] = {
-        [EXIT_AS_EXPECTED] = "OK", [EXIT_UNEXPECTED] = "FAILED", [EXIT_INCOMPLETE] = "INCOMPLETE"};
     const struct console console = console_on(request->terminal);
     const enum exit_status status = written ? report_status(report) : EXIT_INCOMPLETE;
     if (written)
@@ -54,7 +52,7 @@ static void print_outcome(const struct report *report, const struct report_reque
                       junit_files);
     struct strbuf outcome = {0};
     word_outcome(&outcome, report);
-    console_print(&console, status == EXIT_AS_EXPECTED ? TINT_GOOD : TINT_BAD, "%s", titles[status]);
+    console_print(&console, status == EXIT_AS_EXPECTED ? TINT_GOOD : TINT_BAD, "%s", status_title(status));
     console_print(&console, TINT_NONE, ": %s\n",
                   written ? strbuf_text(&outcome) : "the reports could not be written");
     strbuf_release(&outcome);
@@ -66,6 +64,7 @@ static enum exit_status write_all(const struct report *report, const struct repo
     if (request->merge && !writes_into_source(request))
         write_merged_journal(request->folders, request->folder_count, &outbox);
     const size_t junit_files = write_junit(report, &outbox, request->junit, JUNIT_FILE_LIMIT);
+    write_html(report, &outbox);
     write_failures(report, &outbox);
     write_reproducers(report, &outbox);
     const bool written = outbox_close(&outbox);

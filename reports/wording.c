@@ -7,6 +7,7 @@
 enum {
     LONGEST_LINE = 2000,
     MOST_DETAIL_LINES = 200,
+    TESTS_WITH_EVIDENCE = 20, /* of one finding */
 };
 
 const char *plural(uint64_t count)
@@ -104,6 +105,11 @@ void word_counts(struct strbuf *out, const struct tally *tally, const int *width
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         strbuf_printf(out, "%s%*" PRIu64 " %s", verdict ? ", " : "", widths ? widths[verdict] : 0,
                       tally->verdicts[verdict], verdict_name(verdict));
+}
+
+const char *status_title(enum exit_status status)
+{
+    return status == EXIT_AS_EXPECTED ? "OK" : status == EXIT_UNEXPECTED ? "FAILED" : "INCOMPLETE";
 }
 
 static void add_clause(struct strbuf *out, size_t start, uint64_t count, const char *noun, const char *rest)
@@ -220,8 +226,19 @@ static void add_evidence(struct strbuf *out, const char *title, const json_t *li
     add_excerpt(out, "  ", lines, limit, kept);
 }
 
+static bool shows_evidence(const struct report_test *test)
+{
+    const struct report_finding *finding = test->finding;
+    for (size_t i = 0; finding && i < finding->test_count && i < TESTS_WITH_EVIDENCE; i++)
+        if (finding->tests[i] == test)
+            return true;
+    return finding && finding->example == test;
+}
+
 void word_evidence_lines(struct strbuf *out, const struct report_test *test, size_t limit)
 {
+    if (!shows_evidence(test))
+        return;
     add_evidence(out, "last calls", json_object_get(test->result, "calls"), limit, KEEP_LAST);
     add_evidence(out, "backtrace", json_object_get(test->result, "backtrace"), limit, KEEP_FIRST);
     add_evidence(out, "the driver printed", json_object_get(test->result, "output"), limit, KEEP_LAST);

@@ -21,6 +21,8 @@ void word_headline(struct strbuf *out, const struct report_test *test);
 void word_stale(struct strbuf *out, const json_t *stale);
 /* "2400 pass, 20 skip, ...": every verdict, each count padded to `widths` where that is not NULL. */
 void word_counts(struct strbuf *out, const struct tally *tally, const int *widths);
+/* "OK", "FAILED" or "INCOMPLETE". */
+const char *status_title(enum exit_status status);
 /* Why the run has its exit status. */
 void word_outcome(struct strbuf *out, const struct report *report);
 
@@ -28,7 +30,8 @@ void word_outcome(struct strbuf *out, const struct report *report);
 void word_diagnosis_lines(struct strbuf *out, const struct report_test *test);
 void word_rule_lines(struct strbuf *out, const struct report_test *test);
 void word_standing_lines(struct strbuf *out, const struct report_test *test);
-/* The last calls, the backtrace and the driver's output: at most `limit` lines of each. */
+/* The last calls, the backtrace and the driver's output: at most `limit` lines of each, and only for the
+ * first few tests of a finding. */
 void word_evidence_lines(struct strbuf *out, const struct report_test *test, size_t limit);
 /* Each attempt, real and injected apart. */
 void word_retry_lines(struct strbuf *out, const struct report_test *test);

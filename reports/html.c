@@ -1,0 +1,244 @@
+/* report.html is the page of templates/html/ and the report as JSON, which its scripts show as text. */
+#include "base/embedded.h"
+#include "base/units.h"
+#include "reports/wording.h"
+#include "reports/writers.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    EVIDENCE_LINES = 60
+};
+
+struct page {
+    struct strbuf html;
+    json_t *texts; /* each text once; tests refer to them by place */
+    struct name_index text_places;
+};
+
+/* Takes the reference. With no `<` left, nothing in the data can end its script element. */
+static void add_json(struct page *page, json_t *value)
+{
+    struct strbuf text = {0};
+    word_json(&text, value);
+    for (const char *at = strbuf_text(&text); *at;) {
+        const size_t plain = strcspn(at, "<");
+        strbuf_add_bytes(&page->html, at, plain);
+        strbuf_add(&page->html, at[plain] ? "\\u003c" : "");
+        at += plain + (at[plain] != '\0');
+    }
+    strbuf_release(&text);
+    json_decref(value);
+}
+
+static json_t *text_place(struct page *page, const char *text)
+{
+    const size_t count = json_array_size(page->texts);
+    const size_t place = name_index_place(&page->text_places, text, count);
+    if (place == count)
+        json_array_append_new(page->texts, json_text(text));
+    return json_integer((json_int_t)place);
+}
+
+static json_t *take_text(struct strbuf *text)
+{
+    json_t *string = json_text(strbuf_text(text));
+    strbuf_release(text);
+    return string;
+}
+
+static void set_text(struct page *page, json_t *object, const char *name, const char *text)
+{
+    if (*text)
+        json_object_set_new(object, name, text_place(page, text));
+}
+
+static void word_evidence(struct strbuf *out, const struct report_test *test)
+{
+    word_evidence_lines(out, test, EVIDENCE_LINES);
+}
+
+static void word_rerun(struct strbuf *out, const struct report_test *test)
+{
+    strbuf_add(out, rerun_command(test));
+}
+
+/* What a plain pass does not have. */
+static json_t *particulars_of(struct page *page, const struct report_test *test)
+{
+    static const struct {
+        const char *name;
+        void (*word)(struct strbuf *out, const struct report_test *test);
+    } sections[] = {
+        {"diagnosis", word_diagnosis_lines},
+        {"standing", word_standing_lines},
+        {"evidence", word_evidence},
+        {"retried", word_retry_lines},
+        {"measured", word_measurement_lines},
+        {"tried", word_triage_lines},
+        {"rerun", word_rerun},
+    };
+    json_t *texts = json_object();
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        struct strbuf text = {0};
+        sections[i].word(&text, test);
+        set_text(page, texts, sections[i].name, strbuf_text(&text));
+        strbuf_release(&text);
+    }
+    const json_t *rule = test->verdict == VERDICT_ERROR ? NULL : json_object_get(test->result, "rule");
+    set_text(page, texts, "ruleType", field_text(rule, "type"));
+    set_text(page, texts, "ruleText", field_text(rule, "text"));
+    set_text(page, texts, "ruleLink", field_text(rule, "link"));
+    return texts;
+}
+
+/* A copy without the fields that every record of a test has. */
+static json_t *without_identity(json_t *record)
+{
+    json_t *copy = json_copy(record);
+    json_object_del(copy, "type");
+    json_object_del(copy, "id");
+    json_object_del(copy, "device");
+    return copy;
+}
+
+static json_t *history_json(const struct test_history *history)
+{
+    json_t *measurements = json_array();
+    const char *name = NULL;
+    json_t *record = NULL;
+    json_object_foreach(history->measurements, name, record)
+        json_array_append_new(measurements, without_identity(record));
+    json_t *retries = json_array();
+    for (size_t injected = 0; injected < COUNT_OF(history->retries); injected++) {
+        json_t *attempts = json_array();
+        for (size_t i = 0; i < json_array_size(history->attempts[injected]); i++)
+            json_array_append_new(attempts, without_identity(json_array_get(history->attempts[injected], i)));
+        json_array_append_new(retries, json_pack("{so so}", "count", json_u64(history->retries[injected]),
+                                                 "attempts", attempts));
+    }
+    return json_pack("{so so}", "measurements", measurements, "retries", retries);
+}
+
+/* A row rather than an object, to keep the file small. model.js names the columns. */
+static json_t *test_row(struct page *page, size_t device, const struct report_test *test)
+{
+    json_t *row = json_pack("[I o i i f o o o o I]", (json_int_t)device, json_text(test->id),
+                            (int)test->verdict, (int)test->standing, round(test->seconds * 1e4) / 1e4,
+                            test->has_size ? json_u64(test->size) : json_null(), text_place(page, test->kind),
+                            text_place(page, test->about), text_place(page, test->message),
+                            test->finding ? (json_int_t)test->finding->number : -1);
+    if (test->result || test->history)
+        json_array_append_new(row, particulars_of(page, test));
+    if (test->history)
+        json_array_append_new(row, history_json(test->history));
+    return row;
+}
+
+static json_t *device_json(const struct report_device *device)
+{
+    json_t *stale_lines = json_array();
+    const char *id = NULL;
+    json_t *stale = NULL;
+    json_object_foreach(device->stale, id, stale) {
+        struct strbuf text = {0};
+        word_stale(&text, stale);
+        json_array_append_new(stale_lines,
+                              json_pack("{so so}", "id", json_text(id), "text", take_text(&text)));
+    }
+    return json_pack("{so sO* so}", "label", json_text(device->label), "record", device->record, "stale",
+                     stale_lines);
+}
+
+static json_t *finding_json(const struct report_finding *finding)
+{
+    static const char *const types[] = {[FINDING_UNEXPECTED] = "unexpected",
+                                        [FINDING_ERROR] = "error",
+                                        [FINDING_WARNING] = "warning",
+                                        [FINDING_KNOWN] = "known"};
+    return json_pack("{ss so ss*}", "type", types[finding->type], "exampleId",
+                     json_text(finding->example->id), "reproducer", finding->repro_name);
+}
+
+static json_t *run_json(const struct report *report)
+{
+    const json_t *run = report->parts[0]->run;
+    struct strbuf outcome = {0};
+    word_outcome(&outcome, report);
+    json_t *facts = json_pack("{ss so sO so sI ss ss}", "status", status_title(report_status(report)),
+                              "outcome", take_text(&outcome), "problems", report->problems, "seed",
+                              json_sprintf("%" PRIu64, field_u64(run, "seed")), "parts",
+                              (json_int_t)report->part_count, "took", show_seconds(report->seconds).text,
+                              "checked", show_bytes(report->tally.bytes_checked).text);
+    static const char *const copied[] = {"version", "started", "host", "profile", "loader"};
+    for (size_t i = 0; i < COUNT_OF(copied); i++)
+        json_object_set_new(facts, copied[i], json_text(field_text(run, copied[i])));
+    return facts;
+}
+
+static json_t *overview_json(const struct report *report)
+{
+    json_t *verdicts = json_array();
+    json_t *standings = json_array();
+    json_t *devices = json_array();
+    json_t *findings = json_array();
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        json_array_append_new(verdicts, json_string(verdict_name(verdict)));
+    for (enum standing standing = 0; standing <= STANDING_FIXED; standing++)
+        json_array_append_new(standings, json_string(standing_name(standing)));
+    for (size_t i = 0; i < report->device_count; i++)
+        json_array_append_new(devices, device_json(report->devices[i]));
+    for (size_t i = 0; i < report->finding_count; i++)
+        json_array_append_new(findings, finding_json(report->findings[i]));
+    return json_pack("{so so so so so}", "run", run_json(report), "verdicts", verdicts, "standings",
+                     standings, "devices", devices, "findings", findings);
+}
+
+static void add_data(struct page *page, const struct report *report)
+{
+    strbuf_add(&page->html, "{\"overview\":");
+    add_json(page, overview_json(report));
+    strbuf_add(&page->html, ",\n\"tests\":[");
+    const char *separator = "\n";
+    for (size_t d = 0; d < report->device_count; d++) {
+        for (size_t i = 0; i < report->devices[d]->test_count; i++) {
+            strbuf_add(&page->html, separator);
+            add_json(page, test_row(page, d, report->devices[d]->tests[i]));
+            separator = ",\n";
+        }
+    }
+    strbuf_add(&page->html, "],\n\"texts\":");
+    add_json(page, json_incref(page->texts));
+    strbuf_add_char(&page->html, '}');
+}
+
+/* In the page, {{data}} stands for the report and any other {{NAME}} for the file of that name. */
+static void fill_in(struct page *page, const struct report *report, const char *name, size_t length)
+{
+    struct strbuf path = {0};
+    strbuf_printf(&path, "reports/templates/html/%.*s", (int)length, name);
+    if (strncmp(name, "data}}", strlen("data}}")) == 0)
+        add_data(page, report);
+    else
+        strbuf_add(&page->html, embedded_text(strbuf_text(&path)));
+    strbuf_release(&path);
+}
+
+void write_html(const struct report *report, struct outbox *outbox)
+{
+    struct page page = {.texts = json_array()};
+    const char *rest = embedded_text("reports/templates/html/page.html");
+    for (const char *mark; (mark = strstr(rest, "{{"));) {
+        const char *name = mark + strlen("{{");
+        const size_t length = strcspn(name, "}");
+        strbuf_add_bytes(&page.html, rest, (size_t)(mark - rest));
+        fill_in(&page, report, name, length);
+        rest = name + length + strlen("}}");
+    }
+    strbuf_add(&page.html, rest);
+    outbox_write(outbox, "report.html", &page.html);
+    strbuf_release(&page.html);
+    name_index_release(&page.text_places);
+    json_decref(page.texts);
+}

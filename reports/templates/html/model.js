@@ -1,0 +1,68 @@
+// The report's data, as reports/html.c writes it.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const { run, verdicts, standings, devices, findings } = data.overview;
+
+findings.forEach((finding) => (finding.tests = []));
+devices.forEach((device) => (device.tests = []));
+
+function readTest([device, id, verdict, standing, seconds, size, kind, about, message, finding, notes, history]) {
+  const test = {
+    id,
+    seconds,
+    device: devices[device],
+    suite: id.split("/", 1)[0],
+    verdict: verdicts[verdict],
+    standing: standings[standing],
+    size: size === null ? null : Number(size),
+    kind: data.texts[kind],
+    about: data.texts[about],
+    message: data.texts[message],
+    finding: findings[finding],
+    notes,
+    history,
+  };
+  test.device.tests.push(test);
+  test.finding?.tests.push(test);
+  if (test.finding?.exampleId === id) test.finding.example = test;
+  return test;
+}
+
+const tests = data.tests.map(readTest);
+
+const noteOf = (test, name) => data.texts[test.notes?.[name]];
+const isUnexpected = (test) => test.standing !== "expected" && test.standing !== "known";
+const wentWrong = (test) => test.verdict !== "pass" && test.verdict !== "skip";
+// A skip outranks a pass here, so that a cell is green only where everything in it was checked.
+const rankOf = (test) => verdicts.indexOf(test.verdict);
+const worstOf = (some) => some.reduce((worst, test) => (rankOf(test) > rankOf(worst) ? test : worst));
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+// [verdict, count] for every verdict.
+function countVerdicts(some) {
+  const groups = groupBy(some, (test) => test.verdict);
+  return verdicts.map((verdict) => [verdict, groups.get(verdict)?.length ?? 0]);
+}
+
+const encodePart = (text) => encodeURIComponent(text).replaceAll("%2F", "/").replaceAll("%3D", "=");
+const addressOf = (test) => `#device=${encodePart(test.device.label)}&test=${encodePart(test.id)}`;
+const testLink = (test) => html("a", { class: "id", href: addressOf(test) }, test.id);
+
+function testAt(address) {
+  const parts = new URLSearchParams(address.slice(1));
+  return devices.find((device) => device.label === parts.get("device"))?.tests.find((test) => test.id === parts.get("test"));
+}
+
+function verdictBadges(test) {
+  const telling = test.standing !== "expected" && test.standing !== "new";
+  return [badge(test.verdict), telling && [" ", badge(test.standing)]];
+}
