@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    MISSING_SHARDS_NAMED = 16
+    MOST_NAMED = 16 /* missing shards, and unfinished tests, of one device */
 };
 
 PRINTF_LIKE(2) static void add_problem(struct report *report, const char *format, ...)
@@ -88,9 +88,10 @@ static void check_tests(struct report *report, const struct report_device *devic
         return;
 
     bool checked = false;
+    size_t unfinished = 0;
     for (size_t i = 0; i < device->test_count; i++) {
         const struct report_test *test = device->tests[i];
-        if (test->running)
+        if (test->running && unfinished++ < MOST_NAMED)
             add_problem(report, "%s: %s started and has no result", device->label, test->id);
         checked = checked || (test->verdict != VERDICT_SKIP && test->verdict != VERDICT_ERROR &&
                               !is_discovery(test->id, test->kind));
@@ -111,7 +112,7 @@ static void check_shards(struct report *report, const struct report_device *devi
 {
     const uint64_t shards = field_u64(device->part->run, "shards");
     uint64_t missing = 0;
-    for (uint64_t i = 0; i < shards && missing < MISSING_SHARDS_NAMED; i++) {
+    for (uint64_t i = 0; i < shards && missing < MOST_NAMED; i++) {
         if (has_shard(device, i + 1))
             continue;
         add_problem(report, "%s: shard %" PRIu64 "/%" PRIu64 " is missing", device->label, i + 1, shards);

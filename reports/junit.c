@@ -1,4 +1,5 @@
 #include "base/escape.h"
+#include "base/file.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
 
@@ -366,6 +367,19 @@ static void write_file(struct outbox *outbox, const char *path, size_t number, s
     strbuf_release(&file->xml);
 }
 
+/* An earlier, larger report's further files would be read as part of this one. */
+static void remove_files_from(const char *path, size_t number)
+{
+    for (bool removed = true; removed; number++) {
+        char *name = numbered(path, number);
+        struct strbuf xml = {0};
+        removed = file_read(name, JUNIT_FILE_LIMIT, &xml) &&
+                  strncmp(strbuf_text(&xml), prologue, strlen(prologue)) == 0 && unlink(name) == 0;
+        strbuf_release(&xml);
+        free(name);
+    }
+}
+
 /* GitLab wants attachments relative to the project's folder, which is where its jobs run. */
 static const char *relative_to_here(const char *folder)
 {
@@ -383,6 +397,8 @@ size_t write_junit(const struct report *report, struct outbox *outbox, const cha
         fill_files(&junit, true);
     for (size_t i = 0; i < junit.file_count; i++)
         write_file(outbox, path, i + 1, &junit.files[i]);
+    if (path)
+        remove_files_from(path, junit.file_count + 1);
     free(junit.files);
     strbuf_release(&junit.identity);
     strbuf_release(&junit.properties);

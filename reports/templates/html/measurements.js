@@ -66,7 +66,8 @@ function curveFigure({ test, name, unit, rounds, values }) {
   return html(
     "figure",
     { class: `card ${test.verdict}` },
-    box("row", html("h3", {}, String(name)), faint(test.device.label), html("span", { class: "push" }, verdictBadges(test))),
+    box("row", html("h3", {}, String(name)), html("span", { class: "push" }, verdictBadges(test))),
+    faint(test.device.label),
     testLink(test),
     svg(
       "svg",

@@ -45,7 +45,8 @@ function matrixSection() {
     return html("tr", {}, html("th", {}, suite), devices.map((device) => matrixCell(suite, device, byDevice.get(device))));
   });
   const head = html("thead", {}, html("tr", {}, html("th", {}, "Suite"), devices.map((device) => html("th", {}, device.label))));
-  return tests.length > 0 && box("card", html("table", { class: "matrix" }, head, body), more);
+  const table = html("table", { class: "matrix", style: `--devices: ${devices.length}` }, head, body);
+  return tests.length > 0 && box("card", table, more);
 }
 
 function skipsSection() {

@@ -27,9 +27,10 @@ function sizeAxis(some) {
   const columns = Math.min(sizes.length, MOST_COLUMNS);
   const columnOf = new Map(sizes.map((size, rank) => [size, Math.floor((rank * columns) / sizes.length)]));
   const percent = (column) => `${(100 * column) / columns}%`;
-  const ranks = new Set(Array.from({ length: TICKS }, (_, tick) => Math.round((tick * (sizes.length - 1)) / (TICKS - 1))));
+  const step = Math.ceil(sizes.length / TICKS);
+  const ranks = [...sizes.keys()].filter((rank) => (sizes.length - 1 - rank) % step === 0);
   const tick = (rank) => html("span", { style: `left: ${percent(columnOf.get(sizes[rank]) + 0.5)}` }, showCount(sizes[rank]));
-  return { columnOf, percent, ruler: box("axis", [...ranks].map(tick)) };
+  return { columnOf, percent, ruler: box("axis", ranks.map(tick)) };
 }
 
 function sizeRow({ name, variant, some }, axis) {
