@@ -106,14 +106,24 @@ static void write_piece(struct pattern *pattern, struct buffer *buffer, uint64_t
     }
 }
 
+static uint64_t origin_for_writing(struct pattern *pattern, uint32_t tag)
+{
+    if (tag > pattern->highest_tag)
+        pattern->highest_tag = tag;
+    return pattern_origin(pattern->setup.stream, tag);
+}
+
+void pattern_write_memory(struct pattern *pattern, void *memory, size_t size, uint32_t tag)
+{
+    generate(pattern->test, origin_for_writing(pattern, tag), 0, size, memory);
+}
+
 void pattern_write(struct pattern *pattern, struct buffer *buffer, uint32_t tag, enum pattern_path path)
 {
-    uint64_t origin = pattern_origin(pattern->setup.stream, tag);
+    uint64_t origin = origin_for_writing(pattern, tag);
     uint64_t size = buffer_size(buffer);
     uint64_t piece = piece_size(pattern, WRITE_PIECE);
 
-    if (tag > pattern->highest_tag)
-        pattern->highest_tag = tag;
     if (path == PATTERN_BY_KERNEL) {
         pattern_kernels_write(&pattern->kernels, buffer, origin);
         return;
@@ -220,12 +230,10 @@ static void locate_fault(struct pattern *pattern, struct inspection *inspection,
     struct pattern_fault fault = fault_seen_by_kernel(pattern, inspection, survey);
 
     inspect_range(pattern, inspection, fault.first, fault.end);
-    if (inspection->fault.runs > 0)
+    if (inspection->fault.runs > 0 || !test_ok(pattern->test))
         return;
-    bool host_disagrees = test_ok(pattern->test);
     report_fault(pattern, &fault, inspection->tag, "kernel");
-    if (host_disagrees)
-        test_detail(pattern->test, "the host reads the right data there, so the two see different memory");
+    test_detail(pattern->test, "the host reads the right data there, so the two see different memory");
 }
 
 /* The planted mismatch: the kernel is told to expect other data in the last block. */
@@ -279,7 +287,7 @@ static void inspect_by_kernel(struct pattern *pattern, struct inspection *inspec
 static bool conclude(struct pattern *pattern, const struct inspection *inspection, uint64_t size,
                      const char *reader)
 {
-    if (inspection->fault.runs > 0)
+    if (inspection->fault.runs > 0 && test_ok(pattern->test))
         report_fault(pattern, &inspection->fault, inspection->tag, reader);
     if (test_ok(pattern->test))
         test_checked_bytes(pattern->test, size);

@@ -44,7 +44,8 @@ void pattern_write(struct pattern *pattern, struct buffer *buffer, uint32_t tag,
  * and right. A check by kernel must count every block and find a planted mismatch, and is backed by host
  * reads at both ends, around every GiB and at random. */
 bool pattern_check(struct pattern *pattern, struct buffer *buffer, uint32_t tag, enum pattern_path path);
-/* The same for host memory that must hold the pattern from its first byte on. `what` names it. */
+/* The same two for host memory that stands for a whole buffer. `what` names it. */
+void pattern_write_memory(struct pattern *pattern, void *memory, size_t size, uint32_t tag);
 bool pattern_check_memory(struct pattern *pattern, const void *memory, size_t size, uint32_t tag,
                           const char *what);
 

@@ -1,0 +1,51 @@
+/* The keys of an `alloc` case, read into what the experiment needs. */
+#pragma once
+
+#include "kinds/expectation.h"
+#include "kinds/pattern.h"
+
+#define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+#define HOST_MEMORY_FLAGS (HOST_POINTER_FLAGS | CL_MEM_ALLOC_HOST_PTR)
+#define HOST_ACCESS_FLAGS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
+
+enum host_pointer {
+    HOST_POINTER_AUTO,
+    HOST_POINTER_NONE,
+    HOST_POINTER_ALIGNED,
+    HOST_POINTER_UNALIGNED
+};
+
+/* All buffers are written, and then all are checked. */
+struct pass {
+    enum {
+        WRITTEN_BY_PATH,
+        WRITTEN_BY_FILL,
+        WRITTEN_AT_CREATION
+    } writer;
+    enum pattern_path write;
+    enum pattern_path read;
+};
+
+struct alloc_params {
+    uint64_t size;
+    uint64_t count;
+    uint64_t piece;
+    uint64_t bench;
+    uint64_t stream;
+    cl_mem_flags flags;
+    enum host_pointer host_pointer; /* never HOST_POINTER_AUTO */
+    bool fragment;
+    struct pass passes[3];
+    size_t pass_count;
+};
+
+extern const struct key alloc_keys[];
+
+bool alloc_validate(struct param keys, struct param *where, struct strbuf *error);
+struct alloc_params alloc_params_of(struct param keys);
+/* Writes the key `flags` as a C expression into an empty string. */
+void alloc_spell_flags(struct strbuf *out, struct param list);
+/* Whether some pass writes or reads by this path. */
+bool alloc_uses_path(const struct alloc_params *params, enum pattern_path path);
+/* Whether the host reaches the buffers through a staging buffer at some point. */
+bool alloc_needs_staging(const struct alloc_params *params);
