@@ -44,6 +44,7 @@ struct parser {
     const char *line;
     uint32_t line_number;
     struct strbuf comment; /* being gathered */
+    bool ended_in_comma;   /* which is padding, unless the comment goes on */
     const char *reason;
 };
 
@@ -166,8 +167,9 @@ static void read_comment_or_gap(struct parser *parser, const char *hash)
     if (text.length == 0 || parser->comment.length > LONGEST_REASON)
         return;
     if (parser->comment.length > 0)
-        strbuf_add_char(&parser->comment, ' ');
+        strbuf_add(&parser->comment, parser->ended_in_comma ? ", " : " ");
     strbuf_add_bytes(&parser->comment, text.start, text.length);
+    parser->ended_in_comma = strcmp(text.start + text.length, ",") == 0;
 }
 
 static bool is_heading(const struct parser *parser, struct span id, struct span status)
