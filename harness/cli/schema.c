@@ -223,7 +223,7 @@ static json_t *value_schema(struct schema *schema, const struct key *key)
     case KEY_FILE:
         break;
     }
-    return json_pack("{s:[s,s,s]}", "type", "string", "number", "boolean");
+    return json_pack("{s:[s,s,s,s]}", "type", "string", "number", "boolean", "null");
 }
 
 static json_t *axis_schema(struct schema *schema, const struct key *key)
