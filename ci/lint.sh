@@ -23,11 +23,10 @@ check_scripts() {
     { sources sh && printf '%s\0' .ci/run; } | xargs -0 shellcheck --external-sources
 }
 
-# Files that this configuration does not compile, such as the fuzz targets, get the flags of their neighbours.
 # One file a process: clang-tidy 14 loses track of va_start in every file after its first.
 # A debug configuration has none of gcc's own tuning flags, and the reproducers' templates are only fragments.
 check_c() {
-    cmake -S . -B build-lint -DCMAKE_BUILD_TYPE=Debug -DCLCONFORM_TESTS=ON >/dev/null &&
+    cmake -S . -B build-lint -DCMAKE_BUILD_TYPE=Debug -DCLCONFORM_TESTS=ON -DCLCONFORM_FUZZ=ON >/dev/null &&
         sources c | sed -z '\|reports/templates/|d' |
         xargs -0 -r -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
