@@ -23,7 +23,8 @@ void queue_release(struct test *test, struct queue *queue);
 void queue_flush(struct test *test, struct queue *queue);
 /* One clFinish. Afterwards every command of that queue must have ended. */
 void queue_finish(struct test *test, struct queue *queue);
-/* Waits for every command of the test, one at a time, so that a slow device is seen to make progress. */
+/* Waits for every command of the test, one at a time, so that a slow device is seen to make progress.
+ * While a user event is unset it waits for nothing, since that wait might never end. */
 void test_finish(struct test *test);
 /* A marker, or with `barrier` a barrier. From OpenCL 1.2. */
 void queue_mark(struct test *test, bool barrier, const struct order *order);

@@ -27,6 +27,8 @@ struct trace {
 /* Returns the slot to give to trace_end(). Safe from several threads. */
 struct trace_call *trace_begin(struct trace *trace, const char *name, const char *arguments);
 void trace_end(struct trace *trace, struct trace_call *call, int32_t code);
+/* For bookkeeping calls, which would crowd out the telling ones: one that succeeded leaves the ring again. */
+void trace_end_routine(struct trace *trace, struct trace_call *call, int32_t code);
 
 /* Copies up to `most` of the newest calls begun since `trace->begun` was `since`, oldest first, and returns
  * how many. The strings are terminated whatever a driver has scribbled over the ring. */

@@ -1,0 +1,178 @@
+/* Follows every command to its end. clFinish, and even a blocking transfer, can report success for a command
+ * that failed: only its event tells. */
+#include "device/call.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* With this many commands in flight, each further one first lets go of those that have ended. */
+enum {
+    UNWATCHED_COMMANDS = 32
+};
+
+static const struct order in_order = {0};
+
+static const struct queue *queue_of(const struct call *call)
+{
+    return call->order->queue ? call->order->queue : call->test->queue;
+}
+
+void command_prepare(struct call *call, const struct order *order, bool can_block)
+{
+    call->order = order ? order : &in_order;
+    call->queue = queue_of(call)->handle;
+    call->blocking = can_block && !call->order->nonblocking;
+    call->wait_count = (cl_uint)call->order->wait_count;
+    call->wait = event_handles(call->order->wait, call->order->wait_count);
+}
+
+/* Stays above CL_COMPLETE where the driver will not tell. */
+static cl_int status_of(const struct test *test, const struct command *command)
+{
+    cl_int status = CL_QUEUED;
+    struct trace_call *query = trace_begin(test->session->trace, "clGetEventInfo", command->call);
+    const cl_int code =
+        clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    trace_end_routine(test->session->trace, query, code);
+    return code == CL_SUCCESS ? status : CL_QUEUED;
+}
+
+static void let_go(struct test *test, const struct command *command)
+{
+    struct trace_call *release = release_begin(test, "clReleaseEvent", command->event);
+    if (release)
+        release_end(test, release, clReleaseEvent(command->event));
+}
+
+/* Lets go of a command that has ended with `status`, and handles it if it failed. */
+static void conclude(struct test *test, const struct command *command, cl_int status, bool blocking)
+{
+    let_go(test, command);
+    const bool injected = status == CL_COMPLETE && command->injected != CL_SUCCESS;
+    const cl_int code = injected ? command->injected : status;
+    if (code == CL_COMPLETE || command->excused || test->dependency_failed)
+        return;
+    const struct failure failure = {.call = command->call,
+                                    .code = code,
+                                    .refusal = is_resource_error(code),
+                                    .in_event = true,
+                                    .blocking = blocking,
+                                    .injected = injected,
+                                    .modest = command->modest,
+                                    .ladder = test->trial->ladder};
+    struct retry never_a_repeat;
+    failure_handle(test, &failure, &never_a_repeat);
+}
+
+enum retiring {
+    RETIRE_ALL,
+    RETIRE_OLDEST,    /* stop at the first that is still under way */
+    RETIRE_BLOCKED,   /* all, after a blocking call that made the newest */
+    RETIRE_SUCCESSES, /* leave failures for later */
+};
+
+static void retire(struct test *test, enum retiring which)
+{
+    size_t kept = 0;
+    const size_t count = test->command_count;
+    for (size_t i = 0; i < count; i++) {
+        const struct command command = test->commands[i];
+        if (which == RETIRE_OLDEST && kept) {
+            if (kept < i)
+                memmove(&test->commands[kept], &test->commands[i], (count - i) * sizeof command);
+            kept += count - i;
+            break;
+        }
+        const cl_int status = status_of(test, &command);
+        const bool failed = status < CL_COMPLETE || command.injected != CL_SUCCESS;
+        if (status > CL_COMPLETE || (failed && which == RETIRE_SUCCESSES))
+            test->commands[kept++] = command;
+        else
+            conclude(test, &command, status, which == RETIRE_BLOCKED && i == count - 1);
+    }
+    test->command_count = kept;
+}
+
+void commands_retire(struct test *test)
+{
+    retire(test, RETIRE_ALL);
+}
+
+void command_enqueued(struct call *call)
+{
+    struct test *test = call->test;
+    free((void *)call->wait);
+    const bool enqueued = call_succeeded(call) && call_created(call, call->event);
+    if (call->order->event)
+        *call->order->event = event_share(test, enqueued ? call->event : NULL);
+    if (!enqueued)
+        return;
+
+    const bool injected = injection_strikes(test, call->name, true);
+    test->commands =
+        grow(test->commands, test->command_count, &test->command_capacity, sizeof *test->commands);
+    test->commands[test->command_count++] = (struct command){
+        .event = call->event,
+        .call = call->name,
+        .queue = queue_of(call),
+        .modest = call->modest,
+        .probed = test->probing,
+        .injected = injected ? test->trial->injection.error : CL_SUCCESS,
+    };
+    if (call->blocking)
+        retire(test, RETIRE_BLOCKED);
+    else if (test->command_count > UNWATCHED_COMMANDS)
+        retire(test, RETIRE_OLDEST);
+}
+
+void commands_drain(struct test *test)
+{
+    if (test->unset_events || test->abandoned || test->dependency_failed)
+        return;
+    struct trace *trace = test->session->trace;
+    for (const struct queue *queue = test->queues; queue; queue = queue->next) {
+        struct trace_call *flush = trace_begin(trace, "clFlush", "");
+        trace_end_routine(trace, flush, clFlush(queue->handle));
+    }
+    for (const struct queue *queue = test->queues; queue; queue = queue->next) {
+        struct trace_call *finish = trace_begin(trace, "clFinish", "");
+        trace_end(trace, finish, clFinish(queue->handle));
+    }
+    retire(test, RETIRE_SUCCESSES);
+}
+
+void commands_release(struct test *test)
+{
+    for (size_t i = 0; i < test->command_count; i++)
+        let_go(test, &test->commands[i]);
+    free(test->commands);
+    test->commands = NULL;
+    test->command_count = 0;
+    test->command_capacity = 0;
+}
+
+/* Nothing is judged here: the command's status tells what became of it. */
+static void wait_for(struct test *test, const struct command *command)
+{
+    if (status_of(test, command) <= CL_COMPLETE)
+        return;
+    struct trace_call *wait = trace_begin(test->session->trace, "clWaitForEvents", command->call);
+    trace_end(test->session->trace, wait, clWaitForEvents(1, &command->event));
+}
+
+void test_finish(struct test *test)
+{
+    if (!test_ok(test) || !test->command_count)
+        return;
+    /* A command may wait for one in another queue, which need not start before that queue is flushed. */
+    for (struct queue *queue = test->queues; queue; queue = queue->next)
+        queue_flush(test, queue);
+    if (!test->unset_events && !test->dependency_failed) {
+        for (size_t i = 0; i < test->command_count && test_ok(test); i++)
+            wait_for(test, &test->commands[i]);
+        commands_retire(test);
+        for (struct queue *queue = test->queues; queue; queue = queue->next)
+            queue_finish(test, queue);
+    }
+    commands_retire(test);
+}

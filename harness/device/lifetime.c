@@ -1,0 +1,106 @@
+/* A test's beginning and end, and what it owns in between. */
+#include "device/call.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+struct host_block {
+    struct host_block *older;
+    void *memory;
+    size_t size;
+};
+
+void *own(struct test *test, size_t size, void (*release)(struct test *test, struct owned *owned))
+{
+    struct owned *owned = xcalloc(1, size);
+    owned->release = release;
+    owned->older = test->newest;
+    if (test->newest)
+        test->newest->newer = owned;
+    test->newest = owned;
+    return owned;
+}
+
+void disown(struct test *test, struct owned *owned)
+{
+    owned->release(test, owned);
+    if (owned->older)
+        owned->older->newer = owned->newer;
+    if (owned->newer)
+        owned->newer->older = owned->older;
+    if (test->newest == owned)
+        test->newest = owned->older;
+    free(owned);
+}
+
+void *test_host_memory(struct test *test, size_t size)
+{
+    struct host_block *block = arena_alloc(&test->arena, 1, sizeof *block);
+    block->size = max_u64(size, 1);
+    block->memory =
+        mmap(NULL, block->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (block->memory == MAP_FAILED)
+        die("cannot set aside %s of host memory", show_bytes(size).text);
+    block->older = test->host_blocks;
+    test->host_blocks = block;
+    return block->memory;
+}
+
+struct test *test_create(struct session *session, struct trial *trial, struct context *context)
+{
+    struct test *test = xcalloc(1, sizeof *test);
+    test->session = session;
+    test->trial = trial;
+    test->context = context;
+    if (!context->handle)
+        context_create(test, context);
+    test->queue = queue_create(test, 0, 0);
+    return test;
+}
+
+struct test *test_begin(struct session *session, struct trial *trial)
+{
+    const char *injected_call = trial->injection.call;
+    if (injected_call && strcmp(injected_call, "clCreateContext") == 0)
+        session_drop_context(session);
+    context_trim(session, &session->context);
+    return test_create(session, trial, &session->context);
+}
+
+/* After wrong data the driver's heap may be damaged, and after a failed dependency its queues may never
+ * drain. A crash or hang in the clean-up would then hide what the test saw, and the worker is about to go
+ * anyway. */
+static bool is_past_trusting(const struct test *test)
+{
+    return test->dependency_failed || test->outcome.observation.symptom == SYMPTOM_WRONG_DATA;
+}
+
+struct outcome test_end(struct test *test)
+{
+    test->probing = false;
+    test->diagnosing = false;
+    if (!is_past_trusting(test)) {
+        complete_user_events(test);
+        test_finish(test);
+    }
+    if (is_past_trusting(test)) {
+        test->abandoned = true;
+        test_taint(test);
+    }
+    if (!test_ok(test))
+        commands_drain(test);
+    commands_release(test);
+    while (test->newest)
+        disown(test, test->newest);
+    if (!test->abandoned) {
+        context_release(test->session, &test->private_context);
+        for (const struct host_block *block = test->host_blocks; block; block = block->older)
+            munmap(block->memory, block->size);
+    }
+
+    const struct outcome outcome = test->outcome;
+    arena_release(&test->arena);
+    free(test);
+    return outcome;
+}

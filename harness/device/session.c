@@ -1,0 +1,120 @@
+#include "device/state.h"
+
+#include <CL/cl_ext.h>
+#include <stdlib.h>
+
+enum {
+    MOST_PLATFORMS = 64
+};
+
+struct platform_list {
+    cl_platform_id ids[MOST_PLATFORMS];
+    cl_uint count;
+    cl_int code;
+};
+
+static struct platform_list list_platforms(struct trace *trace)
+{
+    struct platform_list list = {0};
+    struct trace_call *call = trace_begin(trace, "clGetPlatformIDs", "");
+    list.code = clGetPlatformIDs(MOST_PLATFORMS, list.ids, &list.count);
+    trace_end(trace, call, list.code);
+    list.count = list.code == CL_SUCCESS ? (cl_uint)min_u64(list.count, MOST_PLATFORMS) : 0;
+    return list;
+}
+
+struct device_list list_devices(struct trace *trace, cl_platform_id platform)
+{
+    struct device_list list = {0};
+    struct trace_call *call = trace_begin(trace, "clGetDeviceIDs", "CL_DEVICE_TYPE_ALL");
+    list.code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(list.ids), list.ids, &list.count);
+    trace_end(trace, call, list.code);
+    list.count = list.code == CL_SUCCESS ? (cl_uint)min_u64(list.count, COUNT_OF(list.ids)) : 0;
+    return list;
+}
+
+static void note_error(json_t *object, const char *call, cl_int code)
+{
+    if (code != CL_SUCCESS)
+        json_object_set_new(object, "error", json_sprintf("%s returned %s", call, show_code(code).text));
+}
+
+static json_t *survey_platform(struct trace *trace, cl_platform_id platform)
+{
+    struct arena arena = {0};
+    struct device_info info;
+    query_device(trace, platform, NULL, &arena, &info);
+    json_t *devices = json_array();
+    json_t *survey = json_pack("{so so so so}", "name", json_text(info.platform_name), "vendor",
+                               json_text(info.platform_vendor), "version", json_text(info.platform_version),
+                               "devices", devices);
+
+    const struct device_list list = list_devices(trace, platform);
+    note_error(survey, "clGetDeviceIDs", list.code == CL_DEVICE_NOT_FOUND ? CL_SUCCESS : list.code);
+    for (cl_uint i = 0; i < list.count; i++) {
+        query_device(trace, platform, list.ids[i], &arena, &info);
+        info.platform_devices = list.count;
+        json_array_append_new(devices, device_info_to_json(&info));
+    }
+    arena_release(&arena);
+    return survey;
+}
+
+json_t *device_survey(struct trace *trace)
+{
+    json_t *platforms = json_array();
+    json_t *survey = json_pack("{so}", "platforms", platforms);
+    const struct platform_list list = list_platforms(trace);
+    note_error(survey, "clGetPlatformIDs", list.code);
+    for (cl_uint i = 0; i < list.count; i++)
+        json_array_append_new(platforms, survey_platform(trace, list.ids[i]));
+    return survey;
+}
+
+struct session *session_open(size_t platform, size_t device, struct trace *trace, struct strbuf *error)
+{
+    const struct platform_list platforms = list_platforms(trace);
+    if (platform >= platforms.count) {
+        strbuf_printf(error, "the platform is gone: clGetPlatformIDs returned %s and %" PRIu32 " platforms",
+                      show_code(platforms.code).text, platforms.count);
+        return NULL;
+    }
+    const struct device_list devices = list_devices(trace, platforms.ids[platform]);
+    if (device >= devices.count) {
+        strbuf_printf(error, "the device is gone: clGetDeviceIDs returned %s and %" PRIu32 " devices",
+                      show_code(devices.code).text, devices.count);
+        return NULL;
+    }
+    struct session *session = xcalloc(1, sizeof *session);
+    session->platform = platforms.ids[platform];
+    session->device = devices.ids[device];
+    session->trace = trace;
+    pthread_mutex_init(&session->lock, NULL);
+    query_device(trace, session->platform, session->device, &session->arena, &session->info);
+    session->info.platform_devices = devices.count;
+    return session;
+}
+
+const struct device_info *session_device(const struct session *session)
+{
+    return &session->info;
+}
+
+void session_drop_context(struct session *session)
+{
+    context_release(session, &session->context);
+}
+
+int64_t session_stray_objects(const struct session *session)
+{
+    return session->live_objects - (int64_t)session->context.program_count -
+           (session->context.handle != NULL);
+}
+
+void session_close(struct session *session)
+{
+    session_drop_context(session);
+    pthread_mutex_destroy(&session->lock);
+    arena_release(&session->arena);
+    free(session);
+}

@@ -1,0 +1,238 @@
+/* What a test observes, checks and measures. */
+#include "device/state.h"
+
+#include <math.h>
+
+enum {
+    LONGEST_DETAILS = 32 * 1024
+};
+
+static bool has_stopped(const struct outcome *outcome)
+{
+    return outcome->observation.symptom != SYMPTOM_NONE || outcome->restart.call;
+}
+
+bool test_ok(const struct test *test)
+{
+    if (probe_has_failed(test))
+        return false;
+    return test->diagnosing ? !test->diagnosis_failed : !has_stopped(&test->outcome);
+}
+
+const struct device_info *test_device(const struct test *test)
+{
+    return &test->session->info;
+}
+
+struct arena *test_arena(struct test *test)
+{
+    return &test->arena;
+}
+
+uint64_t test_budget(const struct test *test)
+{
+    return test->trial->budget;
+}
+
+bool test_is_builtin(const struct test *test)
+{
+    return test->trial->builtin;
+}
+
+void test_progress(struct test *test)
+{
+    test->session->trace->progress++;
+}
+
+void test_taint(struct test *test)
+{
+    pthread_mutex_lock(&test->session->lock);
+    test->trial->tainted = true;
+    pthread_mutex_unlock(&test->session->lock);
+}
+
+const struct rule *test_rule(const struct test *test)
+{
+    return &test->trial->rule;
+}
+
+const struct rule *test_case_rule(const struct test *test)
+{
+    return &test->trial->case_rule;
+}
+
+bool memory_is_modest(const struct test *test, uint64_t more)
+{
+    const struct device_info *device = test_device(test);
+    return max_u64(test->largest_buffer, more) < device->max_alloc / 8 &&
+           capped_sum(test->live_bytes, more) < device->global_mem / 8;
+}
+
+__attribute__((format(printf, 4, 0))) static void store(struct outcome *outcome, enum symptom symptom,
+                                                        const struct rule *rule, const char *format,
+                                                        va_list arguments)
+{
+    struct strbuf message = {0};
+    strbuf_vprintf(&message, format, arguments);
+    struct observation seen = {.symptom = symptom,
+                               .message = arena_strdup(&outcome->texts, strbuf_text(&message))};
+    strbuf_release(&message);
+    if (rule) {
+        seen.rule = *rule;
+        seen.rule.text = rule->text ? arena_strdup(&outcome->texts, rule->text) : NULL;
+        seen.rule.link = rule->link ? arena_strdup(&outcome->texts, rule->link) : NULL;
+    }
+    outcome->observation = seen;
+}
+
+void outcome_observe(struct outcome *outcome, enum symptom symptom, const struct rule *rule,
+                     const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    store(outcome, symptom, rule, format, arguments);
+    va_end(arguments);
+}
+
+void outcome_release(struct outcome *outcome)
+{
+    arena_release(&outcome->texts);
+    strbuf_release(&outcome->details);
+    strbuf_release(&outcome->warning);
+    *outcome = (struct outcome){0};
+}
+
+/* Whether an observation made now counts. What a kind sees after a call was not made means nothing. */
+static bool takes_observation(struct test *test)
+{
+    test->diagnosis_failed |= test->diagnosing;
+    return test_ok(test);
+}
+
+void test_observe(struct test *test, enum symptom symptom, const struct rule *rule, const char *format, ...)
+{
+    if (!takes_observation(test))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    store(&test->outcome, symptom, rule ? rule : test_rule(test), format, arguments);
+    va_end(arguments);
+    test->outcome.observation.modest = memory_is_modest(test, 0);
+}
+
+void test_skip(struct test *test, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (takes_observation(test))
+        store(&test->outcome, SYMPTOM_UNSUPPORTED, NULL, format, arguments);
+    va_end(arguments);
+}
+
+void test_mistake(struct test *test, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (takes_observation(test))
+        store(&test->outcome, SYMPTOM_MISTAKE, NULL, format, arguments);
+    va_end(arguments);
+}
+
+void test_warn(struct test *test, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (test_ok(test) && !test->diagnosing && !test->outcome.warning.length)
+        strbuf_vprintf(&test->outcome.warning, format, arguments);
+    va_end(arguments);
+}
+
+void test_detail(struct test *test, const char *format, ...)
+{
+    struct strbuf *details = &test->outcome.details;
+    if (details->length >= LONGEST_DETAILS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vprintf(details, format, arguments);
+    va_end(arguments);
+    strbuf_truncate(details, LONGEST_DETAILS);
+    strbuf_add_char(details, '\n');
+}
+
+void test_checked_bytes(struct test *test, uint64_t bytes)
+{
+    if (test_ok(test) && !test->diagnosing)
+        test->outcome.bytes_checked += bytes;
+}
+
+void test_checked_fact(struct test *test)
+{
+    if (test_ok(test) && !test->diagnosing)
+        test->outcome.facts_checked++;
+}
+
+void test_diagnosis_begin(struct test *test)
+{
+    test->diagnosing = true;
+    test->diagnosis_failed = false;
+}
+
+bool test_diagnosis_end(struct test *test)
+{
+    test->diagnosing = false;
+    return !test->diagnosis_failed;
+}
+
+void trial_record(struct session *session, const struct trial *trial, json_t *record)
+{
+    pthread_mutex_lock(&session->lock);
+    trial->record(trial->listener, record);
+    pthread_mutex_unlock(&session->lock);
+    json_decref(record);
+}
+
+/* Whole numbers stay integers, and JSON has no NaN. */
+static json_t *json_amount(double value)
+{
+    if (!isfinite(value))
+        return json_null();
+    return fabs(value) < 0x1p63 && value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static json_t *measurement(const char *name, const char *unit)
+{
+    return json_pack("{ss so so}", "type", "measurement", "name", json_text(name), "unit", json_text(unit));
+}
+
+void test_measure(struct test *test, const char *name, double value, const char *unit)
+{
+    json_t *record = measurement(name, unit);
+    json_object_set_new(record, "value", json_amount(value));
+    trial_record(test->session, test->trial, record);
+}
+
+void test_measure_limit(struct test *test, const char *name, uint64_t advertised, uint64_t achieved)
+{
+    json_t *record = measurement(name, "bytes");
+    json_object_set_new(record, "advertised", json_u64(advertised));
+    json_object_set_new(record, "achieved", json_u64(achieved));
+    trial_record(test->session, test->trial, record);
+}
+
+static json_t *json_amounts(const double *values, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_amount(values[i]));
+    return list;
+}
+
+void test_measure_curve(struct test *test, const char *name, const char *unit, const double *rounds,
+                        const double *values, size_t count)
+{
+    json_t *record = measurement(name, unit);
+    json_object_set_new(record, "rounds", json_amounts(rounds, count));
+    json_object_set_new(record, "values", json_amounts(values, count));
+    trial_record(test->session, test->trial, record);
+}
