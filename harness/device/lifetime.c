@@ -73,7 +73,7 @@ struct test *test_begin(struct session *session, struct trial *trial)
  * anyway. */
 static bool is_past_trusting(const struct test *test)
 {
-    return test->dependency_failed || test->outcome.observation.symptom == SYMPTOM_WRONG_DATA;
+    return test->dependency_failed || test_saw_wrong_data(test);
 }
 
 struct outcome test_end(struct test *test)

@@ -19,6 +19,11 @@ bool test_ok(const struct test *test)
     return test->diagnosing ? !test->diagnosis_failed : !has_stopped(&test->outcome);
 }
 
+bool test_saw_wrong_data(const struct test *test)
+{
+    return test->outcome.observation.symptom == SYMPTOM_WRONG_DATA;
+}
+
 const struct device_info *test_device(const struct test *test)
 {
     return &test->session->info;

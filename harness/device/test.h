@@ -18,6 +18,7 @@
 struct test;
 
 bool test_ok(const struct test *test);
+bool test_saw_wrong_data(const struct test *test);
 const struct device_info *test_device(const struct test *test);
 /* Scratch memory that lasts as long as the test. */
 struct arena *test_arena(struct test *test);

@@ -24,5 +24,9 @@ extern const char *const element_names[];
 /* NULL for a name that is not in element_names. */
 const struct element *element_named(const char *name);
 
+/* An integer of 1, 2, 4 or 8 bytes at any alignment, and such an integer with its sign extended. */
+uint64_t element_bits(const void *value, size_t size);
+int64_t element_signed(uint64_t bits, size_t size);
+
 /* One element as a failure message shows it. */
 struct shown element_show(const struct element *element, const void *value);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "device/buffer.h"
-#include "kinds/element.h"
+#include "kinds/mismatch.h"
 
 /* `count` elements that are computed on demand. `fill` is asked for consecutive runs from element 0 on, so it
  * may carry state from one to the next, and must start afresh whenever `first` is 0. */
