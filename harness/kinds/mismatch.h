@@ -6,6 +6,7 @@
 #include "kinds/element.h"
 
 enum {
+    POISON_BYTE = 0xA5,
     MISMATCH_RUNS = 4,
     LARGEST_ELEMENT = 128
 };

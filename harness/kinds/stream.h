@@ -15,7 +15,6 @@ struct stream {
 };
 
 enum {
-    POISON_BYTE = 0xA5,
     GUARD_BYTES = 256
 };
 
