@@ -45,7 +45,8 @@ const struct key *key_for_shape(const struct key *key, enum node_shape shape)
     for (const struct key *option = key->keys; option->name; option++) {
         if (shape_of(option) == shape)
             return option;
-        if (!list && option->type == KEY_LIST)
+        if (!list && option->type == KEY_LIST &&
+            (option->item->type == KEY_EITHER || shape_of(option->item) == shape))
             list = option;
     }
     return list;
