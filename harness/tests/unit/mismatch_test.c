@@ -1,0 +1,76 @@
+#include "device/state.h"
+#include "kinds/mismatch.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+enum {
+    COUNT = 1024
+};
+
+static uint32_t wanted[COUNT];
+static uint32_t got[COUNT];
+
+static void fill(void)
+{
+    for (uint32_t i = 0; i < COUNT; i++)
+        wanted[i] = got[i] = 1000 + 7 * i;
+}
+
+/* Compares in two pieces, as a stream does. */
+static void expect(const char *message, const char *details)
+{
+    struct session session = {0};
+    struct trial trial = {0};
+    struct test test = {.session = &session, .trial = &trial};
+    struct mismatch mismatch = {.element = element_named("uint"), .total = COUNT, .group = 256};
+    mismatch_compare(&mismatch, 0, 600, wanted, got);
+    mismatch_compare(&mismatch, 600, COUNT - 600, wanted + 600, got + 600);
+
+    cr_expect_eq(mismatch_report(&test, &mismatch, NULL), message == NULL);
+    cr_expect_eq(test.outcome.bytes_checked, message ? 0 : sizeof got);
+    if (message)
+        cr_expect_str_eq(test.outcome.observation.message, message);
+    cr_expect_str_eq(strbuf_text(&test.outcome.details), details);
+    outcome_release(&test.outcome);
+    arena_release(&test.arena);
+}
+
+Test(mismatch, right_data_counts_as_checked, .init = fill)
+{
+    expect(NULL, "");
+}
+
+Test(mismatch, a_constant_offset_from_a_group_boundary, .init = fill)
+{
+    for (size_t i = 512; i < COUNT; i++)
+        got[i] -= 5;
+    expect("wrong from element 512 on: 512 of 1024, each too low by 5",
+           "[512] want 4584, got 4579; 512 = 2 x 256, a work-group boundary\nwrong in 1 run: 512..1023\n");
+}
+
+Test(mismatch, poison_in_several_runs, .init = fill)
+{
+    for (size_t i = 10; i < 70; i += 10)
+        memset(&got[i], POISON_BYTE, 2 * sizeof *got);
+    expect("wrong from element 10 on: 12 of 1024, still poison (never written)",
+           "[10] want 1070, got 2779096485\nwrong in 6 runs: 10..11, 20..21, 30..31, 40..41, and more up to "
+           "61\n");
+}
+
+Test(mismatch, one_flipped_bit_in_the_last_element, .init = fill)
+{
+    got[COUNT - 1] ^= 1U << 20;
+    expect("wrong from element 1023 on: 1 of 1024, by one flipped bit", "[1023] want 8161, got 1056737\n");
+}
+
+Test(element, shows_each_class)
+{
+    const struct element pair = {"float2", "", 8, ELEMENT_FLOAT, 2};
+    const struct element raw = {"record", "", 32, ELEMENT_BYTES, 1};
+    const uint8_t bytes[32] = {0xAB, 1};
+    cr_expect_str_eq(element_show(element_named("char"), &(int8_t){-3}).text, "-3");
+    cr_expect_str_eq(element_show(element_named("long"), &(int64_t){INT64_MIN}).text, "-9223372036854775808");
+    cr_expect_str_eq(element_show(&pair, (float[]){1.5F, -2}).text, "1.5,-2");
+    cr_expect_str_eq(element_show(&raw, bytes).text, "0xab01000000000000000000000000000000000000...");
+}
