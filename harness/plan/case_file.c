@@ -110,7 +110,8 @@ static const char *read_name(struct loader *loader, const struct node *node, con
     if (!value || is_id_name(name))
         return name;
     mistake(loader->reader.mistakes, value->where,
-            "the %s is part of test ids, so it has 1 to %d of A-Z a-z 0-9 _ . + ^ -", key, LONGEST_NAME);
+            "the %s '%.90s' is part of test ids, so it must be 1 to %d of A-Z a-z 0-9 _ . + ^ -", key, name,
+            LONGEST_NAME);
     return NULL;
 }
 
@@ -280,6 +281,19 @@ static void read_document(struct loader *loader, const struct node *document)
             read_case(loader, suite, cases->items[i]);
 }
 
+/* Text that was pasted from a web page has these in place of spaces, and they cause mistakes that look
+ * impossible. */
+static void note_no_break_space(const char *file, const char *text, struct mistakes *mistakes)
+{
+    for (const char *at = strstr(text, "\u00A0"); at; at = strstr(at + 1, "\u00A0")) {
+        if (at == text || strchr("\n :-,", at[-1])) {
+            mistake(mistakes, location_in_text(file, text, (size_t)(at - text)),
+                    "note: this is a no-break space (U+00A0), which YAML does not take for a space");
+            return;
+        }
+    }
+}
+
 void case_file_read(const struct case_file *file, struct arena *arena, struct row_list *rows,
                     struct mistakes *mistakes)
 {
@@ -288,11 +302,11 @@ void case_file_read(const struct case_file *file, struct arena *arena, struct ro
         mistake(mistakes, start, "the file is larger than the limit of %d MiB", (int)(LARGEST_FILE / MIB));
         return;
     }
+    const size_t earlier_mistakes = mistakes->count;
     struct strbuf text = {0};
     decode_text(file->bytes, file->length, &text);
     rows->hash = hash_text(rows->hash, strbuf_text(&text));
     const struct node *documents = node_parse(arena, file->name, strbuf_text(&text), text.length, mistakes);
-    strbuf_release(&text);
     if (documents && documents->count == 0)
         mistake(mistakes, start, "the file is empty: it needs version, suite and cases");
 
@@ -304,5 +318,8 @@ void case_file_read(const struct case_file *file, struct arena *arena, struct ro
     for (size_t i = 0; documents && i < documents->count && goes_on(&loader); i++)
         read_document(&loader, documents->items[i]);
     rows->hash = random_at(rows->hash, loader.reader.files_hash);
+    if (mistakes->count > earlier_mistakes)
+        note_no_break_space(file->name, strbuf_text(&text), mistakes);
     reader_release(&loader.reader);
+    strbuf_release(&text);
 }

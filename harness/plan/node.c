@@ -36,18 +36,13 @@ static struct location location_of(const struct parser *parser, yaml_mark_t mark
     return (struct location){parser->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
 }
 
-/* libyaml has several messages for a tab, and most do not name it. */
-static bool tab_in_indentation(const struct parser *parser, size_t line, struct location *where)
+/* What stands first on a line, after its indentation and dashes. */
+static const char *line_content(const struct parser *parser, size_t line)
 {
     const char *start = parser->text;
-    for (size_t i = 0; i < line && start; i++) {
-        start = strchr(start, '\n');
-        start = start ? start + 1 : NULL;
-    }
-    const char *first = start ? start + strspn(start, " -") : "";
-    if (*first == '\t')
-        *where = location_in_text(parser->file, parser->text, (size_t)(first - parser->text));
-    return *first == '\t';
+    for (size_t i = 0; i < line && strchr(start, '\n'); i++)
+        start = strchr(start, '\n') + 1;
+    return start + strspn(start, " -");
 }
 
 static bool report_syntax(const struct parser *parser)
@@ -60,9 +55,17 @@ static bool report_syntax(const struct parser *parser)
         return mistake(parser->mistakes, location_in_text(parser->file, parser->text, offset),
                        "%s (character %d); is this a text file?", yaml->problem, yaml->problem_value);
     }
-    struct location where = location_of(parser, yaml->problem_mark);
-    if (tab_in_indentation(parser, yaml->problem_mark.line, &where))
-        return mistake(parser->mistakes, where, "a tab in the indentation: YAML indents with spaces");
+    /* libyaml has several messages for these two, and most do not name the character. */
+    const char *content = line_content(parser, yaml->problem_mark.line);
+    const struct location start =
+        location_in_text(parser->file, parser->text, (size_t)(content - parser->text));
+    if (*content == '\t')
+        return mistake(parser->mistakes, start, "a tab in the indentation: YAML indents with spaces");
+    if (*content == '`')
+        return mistake(parser->mistakes, start,
+                       "a Markdown fence is no part of YAML: remove the lines of ```");
+
+    const struct location where = location_of(parser, yaml->problem_mark);
     if (!yaml->context)
         return mistake(parser->mistakes, where, "bad YAML: %s", yaml->problem);
     return mistake(parser->mistakes, where, "bad YAML: %s %s that starts on line %zu", yaml->problem,
@@ -105,6 +108,7 @@ static bool parse_scalar(struct parser *parser, struct node *node)
     if (strlen(text) != parser->event.data.scalar.length)
         return mistake(parser->mistakes, node->where, "a value cannot hold a NUL character");
     node->text = arena_strdup(parser->arena, text);
+    node->size += (uint32_t)(parser->event.data.scalar.length / BYTES_PER_NODE);
     node->quoted = parser->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
     return true;
 }

@@ -5,7 +5,8 @@
 
 enum {
     DEEPEST_NESTING = 32,
-    MOST_NODES = 2000000 /* in a file, with every alias counted as a copy */
+    MOST_NODES = 2000000, /* in a file, with every alias counted as a copy */
+    BYTES_PER_NODE = 64   /* a long text counts as several */
 };
 
 enum node_shape {

@@ -2,7 +2,10 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
+
+enum {
+    MOST_ALTERNATIVES = 32
+};
 
 struct known_default {
     const struct key *key;
@@ -200,6 +203,11 @@ static struct value *read_alternatives(struct reader *reader, const struct key *
     size_t count = 1;
     for (const char *at = node->text; *at; at++)
         count += *at == '|';
+    if (count > MOST_ALTERNATIVES) {
+        mistake(reader->mistakes, node->where, "more than the limit of %d names joined by |",
+                MOST_ALTERNATIVES);
+        return NULL;
+    }
     struct value *list = value_new(reader->arena, key, node->where, count);
     const char *at = node->text;
     for (size_t i = 0; i < count && !mistakes_are_full(reader->mistakes); i++) {
@@ -236,7 +244,7 @@ static struct value *read_either(struct reader *reader, const struct key *key, c
 
 struct value *read_value(struct reader *reader, const struct key *key, const struct node *node)
 {
-    reader->values_read++;
+    reader->values_read += node->shape == NODE_SCALAR && key->type != KEY_TEXT ? max_u64(node->size, 1) : 1;
     switch (key->type) {
     case KEY_TABLE:
         return read_table(reader, key, node, NULL);

@@ -172,10 +172,16 @@ static void read_comment_or_gap(struct parser *parser, const char *hash)
     parser->ended_in_comma = strcmp(text.start + text.length, ",") == 0;
 }
 
+static bool is_id(struct span field)
+{
+    return memchr(field.start, '/', field.length) != NULL;
+}
+
 static bool is_heading(const struct parser *parser, struct span id, struct span status)
 {
-    return parser->baseline->count == 0 && !memchr(id.start, '/', id.length) &&
-           (is_word(status, "status") || is_word(status, "result") || is_word(id, "sep="));
+    return parser->baseline->count == 0 && !is_id(id) && !is_id(status) &&
+           (is_word(status, "status") || is_word(status, "result") || is_word(id, "status") ||
+            is_word(id, "sep="));
 }
 
 static void read_line(struct parser *parser)
@@ -183,8 +189,11 @@ static void read_line(struct parser *parser)
     struct arena *arena = &parser->baseline->store->arena;
     const char *hash = strchr(parser->line, '#');
     const char *at = parser->line;
-    const struct span id = next_field(&at);
-    const struct span status = next_field(&at);
+    const struct span first = next_field(&at);
+    const struct span second = next_field(&at);
+    const bool is_swapped = is_id(second) && !is_id(first);
+    const struct span id = is_swapped ? second : first;
+    const struct span status = is_swapped ? first : second;
     if (id.length == 0) {
         read_comment_or_gap(parser, hash);
         return;

@@ -37,6 +37,7 @@ Test(baseline, reads_files_as_people_save_them)
         "# Loses keys, at times.\na/b/size=1,Fail,0.25\na/c,Crash,1.5\n",
         "\"# Loses keys, at times.\",,\n\"a/b/size=1,Fail\",,\n,,\na/c,Crash,\n",
         "sep=;\nTest;Status\n# Loses keys, at times.;\na/b/size=1;Fail\na/c\tCrash\n",
+        "Status,Test\n# Loses keys, at times.\nFail,a/b/size=1\nCrash,a/c\n",
         "a/b/size=1,Fail # Loses keys, at times.\na/c,Crash\na/c,Crash\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
