@@ -1,0 +1,60 @@
+#include "device/parameter.h"
+
+#include "device/call.h"
+
+#include <string.h>
+
+static bool any_error(cl_int code)
+{
+    return code != CL_SUCCESS;
+}
+
+static bool query(struct test *test, const struct kernel *kernel, uint32_t index, cl_kernel_arg_info name,
+                  void *value, size_t size)
+{
+    struct call call =
+        call_begin(test, "clGetKernelArgInfo", "%s, index=%" PRIu32 ", %#" PRIx32, kernel->name, index, name);
+    call.is_handled = any_error;
+    while (call_attempt(&call))
+        call.code = clGetKernelArgInfo(kernel->handle, index, name, size, value, NULL);
+    return call_succeeded(&call);
+}
+
+struct parameter kernel_parameter(struct test *test, const struct kernel *kernel, uint32_t index)
+{
+    struct parameter parameter = {0};
+    cl_kernel_arg_address_qualifier space = 0;
+    if (!query(test, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, &space, sizeof space) ||
+        !query(test, kernel, index, CL_KERNEL_ARG_TYPE_NAME, parameter.type, sizeof parameter.type - 1))
+        return (struct parameter){0};
+    bool is_pointer = strchr(parameter.type, '*') != NULL;
+    parameter.type[strcspn(parameter.type, "*")] = '\0';
+    if (is_pointer && (space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT))
+        parameter.space = SPACE_GLOBAL;
+    else if (is_pointer && space == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        parameter.space = SPACE_LOCAL;
+    else if (!is_pointer && space == CL_KERNEL_ARG_ADDRESS_PRIVATE)
+        parameter.space = SPACE_PRIVATE;
+    return parameter;
+}
+
+static void query_sizes(struct test *test, const struct kernel *kernel, cl_kernel_work_group_info name,
+                        size_t *sizes, size_t count)
+{
+    struct call call = call_begin(test, "clGetKernelWorkGroupInfo", "%s, %#" PRIx32, kernel->name, name);
+    while (call_attempt(&call))
+        call.code = clGetKernelWorkGroupInfo(kernel->handle, test->session->device, name,
+                                             count * sizeof *sizes, sizes, NULL);
+}
+
+uint64_t kernel_group_limit(struct test *test, const struct kernel *kernel)
+{
+    size_t most = 1;
+    query_sizes(test, kernel, CL_KERNEL_WORK_GROUP_SIZE, &most, 1);
+    return max_u64(most, 1);
+}
+
+void kernel_required_group(struct test *test, const struct kernel *kernel, size_t required[3])
+{
+    query_sizes(test, kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, 3);
+}

@@ -1,0 +1,22 @@
+/* Formulas over the element index `i`, for whole arrays at a time.
+ *
+ * For an integer type a formula is computed exactly, in 128 bits, and then wraps into the type. For float and
+ * double it is computed in double, so that 1/2 is a half. */
+#pragma once
+
+#include "kinds/element.h"
+#include "plan/expr.h"
+
+struct formula_error {
+    const char *cause;
+    uint64_t index;
+};
+
+/* Stores the elements `first` to `first + count - 1`. Fails on overflow and on an integer division by zero.
+ */
+bool formula_fill(const struct expr *formula, const struct symbols *symbols, const struct element *element,
+                  uint64_t first, size_t count, void *out, struct formula_error *error);
+
+/* Appends the formula as C, over what reports/templates/steps/ defines. `index` is the text for `i`. */
+void formula_write_c(const struct expr *formula, const struct element *element, const char *index,
+                     struct strbuf *out);

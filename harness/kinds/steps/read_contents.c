@@ -1,0 +1,65 @@
+/* Which bytes of each buffer hold data, so that a case cannot expect anything of the others. */
+#include "kinds/steps/reader.h"
+
+struct object *contents_root(struct object *object, uint64_t *offset)
+{
+    for (; object->parent; object = object->parent)
+        *offset = capped_sum(*offset, object->origin);
+    return object;
+}
+
+void contents_write(struct reader *reader, struct object *object, uint64_t offset, uint64_t size)
+{
+    struct extent **link = &reader_state(reader, contents_root(object, &offset))->written;
+    struct extent *added = arena_alloc(reader->arena, 1, sizeof *added);
+    *added = (struct extent){.first = offset, .end = capped_sum(offset, size)};
+    while (*link) {
+        struct extent *old = *link;
+        if (old->end < added->first || old->first > added->end) {
+            link = &old->next;
+            continue;
+        }
+        added->first = min_u64(added->first, old->first);
+        added->end = max_u64(added->end, old->end);
+        *link = old->next;
+    }
+    *link = added;
+}
+
+/* The first byte of the range that was never written, or its end. */
+static uint64_t first_gap(struct reader *reader, struct object *object, uint64_t offset, uint64_t size)
+{
+    uint64_t first = offset;
+    const struct extent *extent = reader_state(reader, contents_root(object, &first))->written;
+    for (; extent; extent = extent->next)
+        if (extent->first <= first && first < extent->end)
+            return offset + min_u64(size, extent->end - first);
+    return offset;
+}
+
+void contents_write_within(struct reader *reader, struct object *object, uint64_t offset, uint64_t size)
+{
+    uint64_t unused = 0;
+    if (first_gap(reader, object, offset, size) != offset + size)
+        contents_root(object, &unused)->poisoned = true;
+    contents_write(reader, object, offset, size);
+}
+
+void contents_need(struct reader *reader, struct param where, struct object *object, uint64_t offset,
+                   uint64_t size)
+{
+    uint64_t gap = first_gap(reader, object, offset, size);
+    if (gap != offset + size)
+        reader_fail(reader, where, "no earlier step writes element %" PRIu64 " of `%s`",
+                    gap / object->element->size, object->name);
+}
+
+bool contents_are_empty(struct reader *reader, struct object *object)
+{
+    uint64_t first = 0;
+    const struct extent *extent = reader_state(reader, contents_root(object, &first))->written;
+    for (; extent; extent = extent->next)
+        if (extent->first < capped_sum(first, object->size) && first < extent->end)
+            return false;
+    return true;
+}

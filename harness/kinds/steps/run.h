@@ -1,0 +1,80 @@
+/* Runs a script on the test's device. */
+#pragma once
+
+#include "device/parameter.h"
+#include "kinds/steps/script.h"
+
+void script_run(struct test *test, const struct script *script);
+
+/* The rest is shared by the run_*.c files. */
+
+/* What an object is at run time. */
+struct handle {
+    struct buffer *buffer;
+    void *memory; /* of an array or a mapping */
+    struct program *program;
+    struct queue *queue;
+    struct event *event;
+};
+
+/* What a step keeps from round to round. */
+struct kept {
+    void *memory;
+    struct kernel *kernel;
+    bool suits; /* its arguments are known to suit the kernel */
+    uint64_t max_group;
+    struct arg *args;
+    struct range range;
+    struct event **events;
+};
+
+struct run {
+    struct test *test;
+    const struct script *script;
+    struct handle *handles; /* by the objects' index */
+    struct kept *kept;      /* by the steps' index */
+    struct event *event;    /* of the present step's command, where one was asked for */
+    void *wanted;           /* scratch for checks */
+    void *got;
+    bool placed;  /* the failing step has been named */
+    bool stopped; /* a command has failed as it may, which leaves the context undefined */
+};
+
+struct handle *run_handle(struct run *run, const struct object *object);
+struct order run_order(struct run *run, const struct step *step);
+void run_mistake(struct run *run, struct param where, const char *format, ...) PRINTF_LIKE(3);
+
+/* Elements that a formula or a list gives. Absent values are zero. */
+struct values {
+    struct run *run;
+    struct param list;
+    const struct element *element;
+    uint64_t start; /* the index of the list's first value */
+};
+
+/* The signature of a stream's `fill`. */
+void values_fill(void *values, uint64_t first, size_t count, void *out);
+
+/* run_buffer.c */
+void run_buffer(struct run *run, const struct step *step);
+void run_sub_buffer(struct run *run, const struct step *step);
+void run_write(struct run *run, const struct step *step);
+void run_read(struct run *run, const struct step *step);
+void run_copy(struct run *run, const struct step *step);
+void run_fill(struct run *run, const struct step *step);
+void run_map(struct run *run, const struct step *step);
+void run_unmap(struct run *run, const struct step *step);
+
+/* run_check.c */
+void run_check(struct run *run, const struct step *step);
+
+/* run_kernel.c */
+/* The part of a launch or kernel_info that its `expect` is not about. */
+void run_prepare_kernel(struct run *run, const struct step *step);
+void run_build(struct run *run, const struct step *step);
+void run_launch(struct run *run, const struct step *step);
+void run_kernel_info(struct run *run, const struct step *step);
+
+/* run_arguments.c */
+/* Observes a mistake where the arguments do not suit the kernel. Returns whether all of them are known to. */
+bool run_check_arguments(struct run *run, const struct step *step, const struct kernel *kernel);

@@ -1,0 +1,109 @@
+/* Holds a launch's arguments against the kernel's parameters, so that a mismatch is the case's mistake.
+ * The source decides wherever it is plain enough. Behind macros, the driver is asked. */
+#include "kinds/steps/run.h"
+
+#include "kinds/steps/source.h"
+
+#include <string.h>
+
+static bool expects_bad_arguments(const struct step *step)
+{
+    return step_expects(step, CL_INVALID_KERNEL_ARGS) || step_expects(step, CL_INVALID_ARG_INDEX) ||
+           step_expects(step, CL_INVALID_ARG_SIZE) || step_expects(step, CL_INVALID_ARG_VALUE) ||
+           step_expects(step, CL_INVALID_MEM_OBJECT);
+}
+
+/* The driver's word for a type counts only where the case has that word too. */
+static bool is_corroborated(const char *type, const char *source, const char *options)
+{
+    return source_mentions(source, type) || source_mentions(options, type);
+}
+
+/* The query needs a build option, so it gets a program of its own, and the one under test stays as it is. */
+static struct signature ask_driver(struct run *run, const struct step *step, const struct kernel *kernel,
+                                   const char *source, const char *options)
+{
+    struct test *test = run->test;
+    struct signature signature = {.known = true, .count = kernel_arg_count(test, kernel)};
+    if (signature.count != step->argument_count)
+        return signature;
+    signature.parameters = arena_alloc(test_arena(test), signature.count, sizeof *signature.parameters);
+    if (test_device(test)->version < 120 || step_expects(step, CL_BUILD_PROGRAM_FAILURE) || !test_ok(test))
+        return signature;
+
+    struct program_source described = {
+        source, arena_printf(test_arena(test), "%s -cl-kernel-arg-info", options), true};
+    probe_begin(test, PROBE_RETRIED);
+    struct kernel *twin =
+        kernel_create(test, program_build(test, &described), as_text(param_at(step->keys, "kernel")));
+    for (uint32_t k = 0; k < signature.count; k++) {
+        struct parameter parameter = kernel_parameter(test, twin, k);
+        if (is_corroborated(parameter.type, source, options) && source_type(source, parameter.type).element)
+            signature.parameters[k] = parameter;
+    }
+    probe_end(test);
+    kernel_release(test, twin);
+    return signature;
+}
+
+static enum address_space space_of(const struct argument *argument)
+{
+    if (argument->type == ARGUMENT_BUFFER)
+        return SPACE_GLOBAL;
+    return argument->element ? SPACE_PRIVATE : SPACE_LOCAL;
+}
+
+static void check_argument(struct run *run, const struct step *step, size_t index,
+                           const struct parameter *parameter, struct value_type type)
+{
+    static const char *const takes[] = {
+        [SPACE_GLOBAL] = "a buffer", [SPACE_LOCAL] = "local memory", [SPACE_PRIVATE] = "a value"};
+    const struct argument *argument = &step->arguments[index];
+    const struct object *buffer = argument->buffer;
+    struct param where = param_item(param_at(step->keys, "args"), index);
+    const char *subject = arena_printf(test_arena(run->test), "parameter %zu of `%s`", index + 1,
+                                       as_text(param_at(step->keys, "kernel")));
+    if (parameter->space != space_of(argument))
+        run_mistake(run, where, "%s takes %s, and is given %s", subject, takes[parameter->space],
+                    takes[space_of(argument)]);
+    else if (buffer && type.element && type.element != buffer->element)
+        run_mistake(run, where, "%s points to %s, and `%s` holds %s", subject, parameter->type, buffer->name,
+                    buffer->element->name);
+    else if (buffer && parameter->read_only && argument->unwritten)
+        run_mistake(run, where, "%s only reads, and no earlier step writes `%s`", subject, buffer->name);
+    else if (argument->element && (type.element != argument->element || argument->type == ARGUMENT_STRUCT ||
+                                   type.lanes != param_count(argument->values)))
+        run_mistake(run, where, "%s is one %s, and is given %" PRIu64 " of %s", subject, parameter->type,
+                    argument->type == ARGUMENT_STRUCT ? as_u64(argument->amount)
+                                                      : param_count(argument->values),
+                    argument->element->name);
+}
+
+bool run_check_arguments(struct run *run, const struct step *step, const struct kernel *kernel)
+{
+    if (expects_bad_arguments(step) && !step->may_succeed)
+        return true;
+    const char *name = as_text(param_at(step->keys, "kernel"));
+    const char *source = program_source_of(step->subject);
+    const char *options = program_options_of(test_arena(run->test), step->subject);
+    struct signature signature = source_signature(test_arena(run->test), source, options, name);
+    bool from_source = signature.known;
+    if (!from_source && test_is_builtin(run->test))
+        return true;
+    if (!from_source)
+        signature = ask_driver(run, step, kernel, source, options);
+    if (signature.count != step->argument_count) {
+        run_mistake(run, step->keys, "`%s` takes %zu argument%s%s, and is given %zu", name, signature.count,
+                    signature.count == 1 ? "" : "s", from_source ? "" : " as the driver counts them",
+                    step->argument_count);
+        return false;
+    }
+    bool all_known = true;
+    for (size_t k = 0; k < signature.count; k++) {
+        const struct parameter *parameter = &signature.parameters[k];
+        all_known &= parameter->space != SPACE_UNKNOWN;
+        if (parameter->space != SPACE_UNKNOWN)
+            check_argument(run, step, k, parameter, source_type(source, parameter->type));
+    }
+    return all_known || test_is_builtin(run->test);
+}
