@@ -1,6 +1,6 @@
 /* Reduce and scan where each work-item walks a run of consecutive elements by itself.
  * Shape: plain loops, long or short, with no barrier and no local memory, so any work-group size will do.
- * Options: those of element.cl. */
+ * Options: those of element.cl, and -D VECTORS to scan a plain sum of uints eight at a time. */
 
 /* No elements at all make one empty span. */
 INDEX last_span(INDEX count, uint run)
@@ -24,6 +24,25 @@ kernel void reduce(global const T *in, global const uchar *heads, INDEX count, g
     put_total(totals, total_heads, span, total);
 }
 
+#ifdef VECTORS
+/* Scans as many whole vectors as there are, and returns how many elements they hold. */
+size_t scan_vectors(global const uint *in, global uint *out, size_t length, uint initial, uint inclusive,
+                    uint *before)
+{
+    uint8 carry = (uint8)(initial + *before);
+    for (size_t i = 0; i < length / 8; i++) {
+        uint8 elements = vload8(i, in);
+        uint8 through = elements + (uint8)(0U, elements.s0123, elements.s45, elements.s6);
+        through += (uint8)((uint2)0, through.s0123, through.s45);
+        through += (uint8)((uint4)0, through.s0123);
+        vstore8(carry + (inclusive ? through : through - elements), i, out);
+        carry += through.s7;
+    }
+    *before = carry.s0 - initial;
+    return length / 8 * 8;
+}
+#endif
+
 kernel void scan(global const T *in, global const uchar *heads, INDEX count, global const T *carries,
                  global T *out, T initial, uint inclusive, uint run)
 {
@@ -36,7 +55,11 @@ kernel void scan(global const T *in, global const uchar *heads, INDEX count, glo
     out += start;
 
     sum before = carry_into(carries, span);
-    for (size_t i = 0; i < length; i++) {
+    size_t done = 0;
+#ifdef VECTORS
+    done = scan_vectors(in, out, length, initial, inclusive, &before);
+#endif
+    for (size_t i = done; i < length; i++) {
         sum element = SUM_AT(in, heads + start, i);
         sum through = join(before, element);
         out[i] = result(initial, inclusive, before, element, through);

@@ -9,8 +9,9 @@
 
 const struct rule scan_rule = {
     .type = RULE_REQUIRED,
-    .text = "Kernels that are free of races and undefined behaviour give the results that OpenCL C defines.",
-    .link = "_execution_model",
+    .text = "Every work-item of a launch runs its kernel as OpenCL C defines it, and later commands of the "
+            "queue see what it wrote.",
+    .link = "clEnqueueNDRangeKernel",
 };
 
 struct trial {

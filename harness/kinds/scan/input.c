@@ -73,10 +73,24 @@ bool scan_is_sum32(const struct scan_problem *problem)
            element->size == sizeof(uint32_t) && element->class != ELEMENT_FLOAT;
 }
 
-static void fill_random32(uint64_t stream, uint64_t first, size_t count, uint32_t *out)
+/* Baseline x86-64 has no vector multiplication of 32-bit integers. */
+#ifdef __x86_64__
+#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define ALSO_FOR_AVX2
+#endif
+
+ALSO_FOR_AVX2 static void fill_random32(uint64_t stream, uint64_t first, size_t count, uint32_t *out)
 {
-    for (size_t i = 0; i < count; i++)
-        out[i] = random32_at(stream, first + i);
+    /* Between multiples of 2^32 only the low half of the index changes, which keeps the vector lanes narrow.
+     */
+    for (size_t done = 0; done < count;) {
+        uint64_t high = (first + done) >> 32 << 32;
+        uint32_t low = (uint32_t)(first + done);
+        size_t end = min_u64(count, high + (UINT64_C(1) << 32) - first);
+        for (; done < end; done++, low++)
+            out[done] = random32_at(stream, high | low);
+    }
 }
 
 static void fill_input(void *state, uint64_t first, size_t count, void *out)

@@ -85,6 +85,7 @@ static void scan_sum32(struct scan_oracle *oracle, uint64_t first, size_t count,
     uint32_t initial = (uint32_t)initial_of(&problem, &problem.type.fields[0]);
     uint32_t running = initial + (first == 0 ? 0 : (uint32_t)oracle->running[0]);
     bool inclusive = problem.inclusive;
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) {
         uint32_t before = running;
         running += out[i];

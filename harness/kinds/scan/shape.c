@@ -212,6 +212,8 @@ static void add_options(struct strbuf *options, const struct scan_shape *shape,
     strbuf_printf(options, " -D %s -D INDEX=%s", operators[problem->op], shape->wide ? "ulong" : "uint");
     if (problem->segments != SEGMENTS_NONE)
         strbuf_add(options, " -D SEGMENTED");
+    if (shape->layout == LAYOUT_RUNS && shape->algorithm == SCAN_REDUCE_THEN_SCAN && scan_is_sum32(problem))
+        strbuf_add(options, " -D VECTORS");
     if (shape->layout == LAYOUT_STAGED)
         strbuf_printf(options, " -D ITEMS=%" PRIu64, shape->items);
     if (shape->algorithm == SCAN_WORK_GROUP || shape->algorithm == SCAN_SUB_GROUP)

@@ -101,6 +101,16 @@ Test(scan, sums_of_uints_match_a_plain_loop)
     }
 }
 
+Test(scan, bulk_input_is_right_across_2_to_the_32)
+{
+    struct scan_problem problem = problem_of("uint", SCAN_ADD, 8 * GIB, 8);
+    struct stream input = scan_input(&problem);
+    uint32_t bulk[100];
+    input.fill(input.state, 4 * GIB - 37, COUNT_OF(bulk), bulk);
+    for (size_t i = 0; i < COUNT_OF(bulk); i++)
+        cr_expect_eq(bulk[i], scan_input_at(&problem, 0, 4 * GIB - 37 + i));
+}
+
 Test(scan, float_sums_are_exact_from_either_end)
 {
     struct scan_problem problem = problem_of("float", SCAN_ADD, 200000, 2);
