@@ -1,0 +1,101 @@
+/* Ids, sizes, arguments and long loops: what a kernel is told, and that all of it runs, once. */
+
+/* Adds each element's index to it, wrapping, so that a work-item that is lost or runs twice shows. */
+kernel void visit(global uchar *data)
+{
+    size_t id = get_global_id(0);
+    data[id] += id % 251 + 1;
+}
+
+/* The same by group and local id, in up to three dimensions. */
+kernel void visit_by_group(global uchar *data)
+{
+    size_t group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+    size_t id = group * get_local_size(0) + get_local_id(0);
+    data[id] += id % 251 + 1;
+}
+
+/* For a range too large to have an element each: the last work-item of every 2^20 counts in its own element. */
+kernel void visit_sparsely(global uchar *data)
+{
+    size_t id = get_global_id(0);
+    if (id % 0x100000 == 0xFFFFF)
+        data[id / 0x100000] += id / 0x100000 % 251 + 1;
+}
+
+size_t place(uint dimension)
+{
+    return get_group_id(dimension) * get_local_size(dimension) + get_local_id(dimension);
+}
+
+size_t linear(size_t x, size_t y, size_t z)
+{
+    return (z * get_global_size(1) + y) * get_global_size(0) + x;
+}
+
+/* A work-item finds its element by its group and local ids, and stores the index that its global id gives,
+ * less the offset that the host says it passed. The first one also stores what it is told of the range. */
+kernel void ids(global uint *indices, global uint *told, uint4 offset)
+{
+    size_t index = linear(place(0), place(1), place(2));
+    indices[index] = linear(get_global_id(0) - offset.x, get_global_id(1) - offset.y, get_global_id(2) - offset.z);
+    if (index != 0)
+        return;
+    told[0] = get_work_dim();
+    for (uint k = 0; k < 3; k++) {
+        told[1 + k] = get_global_size(k);
+        told[4 + k] = get_global_offset(k);
+        told[7 + k] = get_num_groups(k) * get_local_size(k);
+    }
+}
+
+/* Each argument has another size than the one before it, so each needs other padding. */
+kernel void scalars(global int *out, char a, int b, uchar c, short d, float e, ushort f, uint g)
+{
+    out[0] = a;
+    out[1] = b;
+    out[2] = c;
+    out[3] = d;
+    out[4] = as_int(e);
+    out[5] = f;
+    out[6] = g;
+}
+
+kernel void vectors(global int *out, char before, int4 a, short2 b, float3 c, uchar16 d, int8 e, char after)
+{
+    out[0] = before;
+    vstore4(a, 0, out + 1);
+    vstore2(convert_int2(b), 0, out + 5);
+    vstore3(convert_int3(c), 0, out + 7);
+    vstore16(convert_int16(d), 0, out + 10);
+    vstore8(e, 0, out + 26);
+    out[34] = after;
+}
+
+/* The three loops sum `turns` entries of a table of 256, which no compiler can do in closed form. */
+kernel void flat_loop(global uint *sums, const global uint *table, uint turns)
+{
+    uint sum = 0;
+    for (uint k = 0; k < turns; k++)
+        sum += table[k % 256];
+    sums[get_global_id(0)] = sum;
+}
+
+kernel void nested_loops(global uint *sums, const global uint *table, uint turns)
+{
+    uint sum = 0;
+    for (uint start = 0; start < turns; start += 256)
+        for (uint k = 0; k < min(256u, turns - start); k++)
+            sum += table[k];
+    sums[get_global_id(0)] = sum;
+}
+
+/* Neighbouring work-items leave this one at different times: each has as many turns more as its id. */
+kernel void uneven_loop(global uint *sums, const global uint *table, uint turns)
+{
+    uint sum = 0;
+    uint left = turns + get_global_id(0);
+    while (left > 0)
+        sum += table[--left % 256];
+    sums[get_global_id(0)] = sum;
+}
