@@ -61,6 +61,10 @@ static void add_link(struct page *page, const struct key *key, const char *title
 
 static void add_integer(struct strbuf *out, const struct key *key)
 {
+    if (key->max > 0 && key->max == key->min) {
+        strbuf_printf(out, "`%" PRIu64 "`", key->max);
+        return;
+    }
     strbuf_add(out, "integer");
     if (key->max > 0)
         strbuf_printf(out, " from %" PRIu64 " to %" PRIu64, key->min, key->max);

@@ -20,12 +20,18 @@ static bool can_show(const struct key *key, const struct node *node)
                                       : axis_is_written(key, node);
 }
 
+/* These say where a test applies and what it proves. They do not make it another test. */
+static bool only_describes(const char *name)
+{
+    return strcmp(name, "needs") == 0 || strcmp(name, "rule") == 0;
+}
+
 static bool collect_axis(void *state, const struct key *key, const char *name, const struct node *node,
                          const struct value **value)
 {
     struct axis_collector *collector = state;
     struct reader *reader = collector->reader;
-    const bool must_show = node_find(collector->shown, name) != NULL;
+    const bool must_show = node_find(collector->shown, name) && !only_describes(name);
     if (!must_show && !axis_is_written(key, node))
         return false;
 

@@ -16,7 +16,7 @@ struct row {
 };
 
 /* Reads the kind's keys from `keys`, and sets the row's keys, axes and test count. Each key of `shown`, which
- * may be NULL, goes into the ids even where it has a single value. */
+ * may be NULL, goes into the ids even where it has a single value, but for `needs` and `rule`. */
 bool row_read(struct reader *reader, struct row *row, const struct node *keys, const struct node *shown);
 
 /* Appends the id of the test with this index, from 0. */

@@ -95,6 +95,7 @@ Test(plan, rows_show_their_keys_or_their_name)
                "/size=1 /op=min/size=2 /type=uint/timeout=2s/size=1 ");
     expect_ids(everything, "variants: [{name: n, op: min, size: 1..2, retry: {attempts: 1}}]",
                "/variant=n/size=1 /variant=n/size=2 ");
+    expect_ids(everything, "variants: [{size: 1, needs: {version: 2.0}, rule: {text: t}}]", "/size=1 ");
     expect_refused(everything, "size: 1, variants: [{retry: {attempts: 1}}]", "the row needs a `name`");
     expect_refused(everything, "size: 1, variants: [{about: a}, {about: b}]", "duplicate test id s/c;");
 }
