@@ -1,4 +1,72 @@
-int main(void)
+#include "cli/case_commands.h"
+#include "cli/device_commands.h"
+#include "cli/help.h"
+#include "cli/report_commands.h"
+#include "run/child.h"
+#include "run/complain.h"
+#include "run/run.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+/* If one of them is closed, the next file to be opened gets its number, and with it all that is printed. */
+static void open_standard_streams(void)
 {
-    return 2;
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            die("cannot open /dev/null");
+}
+
+static int dispatch(const struct arguments *arguments)
+{
+    const struct run_request *request = &arguments->request;
+    const struct text_list operands = request->plan.paths;
+    if (arguments->help)
+        return help_command(arguments);
+    if (arguments->version)
+        return version_command();
+    switch (arguments->command) {
+    case COMMAND_DEVICES:
+        return devices_command(request, arguments->json);
+    case COMMAND_LIST:
+        return list_command(&request->plan);
+    case COMMAND_CHECK:
+        return check_command(&request->plan);
+    case COMMAND_REPORT:
+        return report_command(operands.items, operands.count, arguments->out, request->junit);
+    case COMMAND_DIFF:
+        return diff_command(operands.items[0], operands.items[1]);
+    case COMMAND_BENCH:
+        return bench_command(request, arguments->json);
+    case COMMAND_SCHEMA:
+        return schema_command();
+    case COMMAND_REFERENCE:
+        return reference_command();
+    default:
+        return run_all(request);
+    }
+}
+
+int main(int count, char **words)
+{
+    if (count > 1 && strcmp(words[1], WORKER_COMMAND) == 0)
+        worker_main(count - 2, words + 2);
+    if (count > 1 && strcmp(words[1], PROBE_COMMAND) == 0)
+        probe_main(count - 2, words + 2);
+    open_standard_streams();
+
+    struct arena arena = {0};
+    struct arguments arguments;
+    struct strbuf cause = {0};
+    struct strbuf error = {0};
+    int status = EXIT_BAD_INPUT;
+    if (arguments_parse(&arguments, (struct text_list){(const char **)words, (size_t)count}, &arena, &cause))
+        status = dispatch(&arguments);
+    else
+        strbuf_printf(&error, "clconform: %s\nSee `clconform --help`.\n", strbuf_text(&cause));
+    complain(&error);
+    strbuf_release(&cause);
+    arena_release(&arena);
+    return status;
 }

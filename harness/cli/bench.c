@@ -1,0 +1,165 @@
+#include "base/embedded.h"
+#include "cli/bench_table.h"
+#include "cli/case_output.h"
+#include "cli/device_commands.h"
+#include "cli/json_output.h"
+#include "reports/reports.h"
+#include "run/complain.h"
+#include "run/labels.h"
+#include "run/result.h"
+
+#include <string.h>
+
+struct bench {
+    const struct run_request *request;
+    struct plan *plan;
+    struct signals signals;
+    struct pool_limits limits;
+    struct pool *pool;
+    enum exit_status status;
+};
+
+/* The files become the documents of one, so that a filter or a setting need fit only some of them. */
+static struct plan *load_bench_cases(const struct plan_request *request, struct strbuf *error)
+{
+    static const char folder[] = "cases/bench/";
+    struct strbuf text = {0};
+    const char *name = folder;
+    for (const struct embedded_file *file = embedded_files; file->path; file++) {
+        if (strncmp(file->path, folder, strlen(folder)) == 0) {
+            strbuf_printf(&text, "---\n%s\n", file->text);
+            name = file->path;
+        }
+    }
+    struct plan *plan = plan_load_text(request, name, strbuf_text(&text), text.length, error);
+    strbuf_release(&text);
+    return plan;
+}
+
+static void take_measurement(json_t *row, const json_t *record)
+{
+    const char *name = field_text(record, "name");
+    if (strcmp(name, "bytes") == 0)
+        json_object_set_new(row, name, json_u64((uint64_t)field_real(record, "value")));
+    else if (strcmp(name, "device_seconds") == 0 || strcmp(name, "whole_seconds") == 0)
+        json_object_set_new(row, name, json_real(field_real(record, "value")));
+}
+
+/* NULL where a signal came first. */
+static json_t *run_task(struct bench *bench, const struct task *task, json_t *row)
+{
+    json_t *result = NULL;
+    pool_submit(bench->pool, 0, task);
+    while (!result && !bench->signals.stop) {
+        size_t count = 0;
+        const struct pool_event *events = pool_wait(bench->pool, &count);
+        for (size_t i = 0; i < count; i++) {
+            if (events[i].type == POOL_RECORD)
+                take_measurement(row, events[i].body);
+            if (events[i].type == POOL_RESULT)
+                result = json_incref(events[i].body);
+            json_decref(events[i].body);
+        }
+    }
+    return result;
+}
+
+static void note_verdict(struct bench *bench, json_t *row, const json_t *result)
+{
+    const enum verdict verdict = result_verdict(result);
+    result_set_text(row, "verdict", verdict_name(verdict));
+    if (verdict != VERDICT_PASS)
+        result_set_text(row, "message", field_text(result, "message"));
+    if (verdict == VERDICT_ERROR)
+        bench->status = EXIT_INCOMPLETE;
+    else if (verdict_fails(verdict, false) && bench->status == EXIT_AS_EXPECTED)
+        bench->status = EXIT_UNEXPECTED;
+}
+
+static json_t *measure_device(struct bench *bench, const struct device *device)
+{
+    json_t *rows = json_array();
+    bool measured = false;
+    for (size_t i = 0; i < plan_count(bench->plan) && !bench->signals.stop; i++) {
+        struct arena arena = {0};
+        struct task task;
+        json_t *row = json_pack("{so}", "id", json_text(plan_id(bench->plan, i)));
+        json_t *result = task_prepare(&task, plan_spec(bench->plan, i, &arena), device, bench->request->seed,
+                                      bench->limits.memory);
+        if (!result)
+            result = run_task(bench, &task, row);
+        if (result) {
+            note_verdict(bench, row, result);
+            json_array_append(rows, row);
+        }
+        measured |= field_real(row, "device_seconds") > 0;
+        json_decref(result);
+        json_decref(row);
+        arena_release(&arena);
+    }
+    if (!measured && bench->status == EXIT_AS_EXPECTED)
+        bench->status = EXIT_INCOMPLETE;
+    add_copy_ratios(rows);
+    return rows;
+}
+
+static void measure_all(struct bench *bench, const struct selection *selection, bool as_json)
+{
+    struct strbuf text = {0};
+    json_t *devices = json_array();
+    for (size_t i = 0; i < selection->count && !bench->signals.stop; i++) {
+        const struct device *device = selection->devices[i];
+        json_t *rows = measure_device(bench, device);
+        json_array_append_new(devices, json_pack("{ss so so}", "device", device->label, "info",
+                                                 device_info_to_json(&device->info), "results", rows));
+        if (as_json)
+            continue;
+        strbuf_printf(&text, "%s%s: %s, driver %s\n", i ? "\n" : "", device->label, device->info.name,
+                      device->info.driver_version);
+        add_bench_table(&text, rows);
+    }
+    if (as_json)
+        add_json(&text, json_pack("{sO}", "devices", devices));
+    json_decref(devices);
+    if (print_and_finish(&text) != 0)
+        bench->status = EXIT_INCOMPLETE;
+}
+
+static void find_and_measure(struct bench *bench, bool as_json, struct strbuf *error)
+{
+    const struct run_request *request = bench->request;
+    const struct inventory_request search = request_inventory(request, &bench->signals);
+    struct inventory inventory;
+    struct selection selection;
+    struct strbuf problem = {0};
+    if (!inventory_take(&inventory, &search, error)) {
+        bench->status = EXIT_BAD_INPUT;
+    } else if (!select_devices(&inventory, request->devices, request->all_devices, &selection, &problem)) {
+        strbuf_printf(error, "clconform: %s", strbuf_text(&problem));
+        bench->status = EXIT_INCOMPLETE;
+    } else {
+        bench->pool = pool_open(bench->limits, inventory.device_count, &bench->signals);
+        measure_all(bench, &selection, as_json);
+        pool_close(bench->pool);
+    }
+    strbuf_release(&problem);
+    inventory_release(&inventory);
+}
+
+int bench_command(const struct run_request *request, bool as_json)
+{
+    struct strbuf error = {0};
+    struct bench bench = {.request = request,
+                          .plan = load_bench_cases(&request->plan, &error),
+                          .limits = request_limits(request)};
+    bench.limits.seats = 1;
+    if (bench.plan) {
+        signals_open(&bench.signals);
+        find_and_measure(&bench, as_json, &error);
+        plan_free(bench.plan);
+    } else {
+        bench.status = EXIT_BAD_INPUT;
+    }
+    complain(&error);
+    return bench.signals.stop ? 128 + bench.signals.stop : (int)bench.status;
+}

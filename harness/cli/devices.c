@@ -1,0 +1,107 @@
+#include "cli/case_output.h"
+#include "cli/device_commands.h"
+#include "cli/json_output.h"
+#include "reports/reports.h"
+#include "run/complain.h"
+#include "run/labels.h"
+
+static json_t *driver_to_json(const struct driver *driver)
+{
+    json_t *json = json_pack("{ss so so s[]}", "name", driver->icd.name, "icd", json_text(driver->icd.file),
+                             "library", json_text(driver->icd.library), "platforms");
+    const json_t *platforms = json_object_get(driver->survey, "platforms");
+    for (size_t i = 0; i < json_array_size(platforms); i++) {
+        json_t *platform = json_deep_copy(json_array_get(platforms, i));
+        json_object_del(platform, "devices");
+        json_array_append_new(json_object_get(json, "platforms"), platform);
+    }
+    if (driver->failure)
+        json_object_set_new(json, "error", json_text(field_text(driver->failure, "message")));
+    return json;
+}
+
+static json_t *inventory_to_json(struct inventory *inventory)
+{
+    json_t *drivers = json_array();
+    for (size_t i = 0; i < inventory->driver_count; i++)
+        json_array_append_new(drivers, driver_to_json(&inventory->drivers[i]));
+    json_t *devices = json_array();
+    for (size_t i = 0; i < inventory->device_count; i++) {
+        const struct device *device = &inventory->devices[i];
+        json_t *json = json_pack("{so ss ss}", "index", json_u64(i), "label", device->label, "driver",
+                                 device->driver->icd.name);
+        json_t *info = device_info_to_json(&device->info);
+        json_object_update_missing(json, info);
+        json_decref(info);
+        json_array_append_new(devices, json);
+    }
+    return json_pack("{so so so}", "loader", json_text(loader_path(&inventory->arena)), "drivers", drivers,
+                     "devices", devices);
+}
+
+static void describe_device(struct strbuf *text, const struct device *device)
+{
+    const struct device_info *info = &device->info;
+    strbuf_printf(text, "    %zu  %s  %s%s\n", device->index, device->label, info->name,
+                  info->available ? "" : "  (not available, or without a compiler)");
+    strbuf_printf(text, "       %s; driver %s; %" PRIu64 " compute units\n", info->version_text,
+                  info->driver_version, info->compute_units);
+    strbuf_printf(
+        text, "       global memory %s, largest buffer %s, local %s, constant %s, work-group %" PRIu64 "\n",
+        show_bytes(info->global_mem).text, show_bytes(info->max_alloc).text, show_bytes(info->local_mem).text,
+        show_bytes(info->constant_mem).text, info->max_wg);
+}
+
+static void describe_driver(struct strbuf *text, const struct inventory *inventory,
+                            const struct driver *driver)
+{
+    strbuf_printf(text, "%s: %s", driver->icd.name, driver->icd.library);
+    strbuf_printf(text, "%s%s\n", driver->icd.file ? ", from " : "",
+                  driver->icd.file ? driver->icd.file : "");
+    const json_t *platforms = json_object_get(driver->survey, "platforms");
+    if (driver->failure)
+        strbuf_printf(text, "  %s\n", field_text(driver->failure, "message"));
+    else if (!json_array_size(platforms))
+        strbuf_add(text, "  no platform\n");
+    for (size_t p = 0; p < json_array_size(platforms); p++) {
+        const json_t *platform = json_array_get(platforms, p);
+        strbuf_printf(text, "  %s, %s\n", field_text(platform, "name"), field_text(platform, "version"));
+        if (field_text(platform, "error")[0])
+            strbuf_printf(text, "    %s\n", field_text(platform, "error"));
+        if (!json_array_size(json_object_get(platform, "devices")))
+            strbuf_add(text, "    no device\n");
+        for (size_t i = 0; i < inventory->device_count; i++)
+            if (inventory->devices[i].driver == driver && inventory->devices[i].platform == p)
+                describe_device(text, &inventory->devices[i]);
+    }
+}
+
+static int show_inventory(struct inventory *inventory, bool as_json, struct strbuf *error)
+{
+    struct strbuf text = {0};
+    if (as_json)
+        add_json(&text, inventory_to_json(inventory));
+    for (size_t i = 0; i < inventory->driver_count && !as_json; i++)
+        describe_driver(&text, inventory, &inventory->drivers[i]);
+    const int status = print_and_finish(&text);
+    if (inventory->device_count)
+        return status;
+    strbuf_add(error, "clconform: ");
+    explain_no_device(inventory, error);
+    return EXIT_INCOMPLETE;
+}
+
+int devices_command(const struct run_request *request, bool as_json)
+{
+    struct signals signals;
+    signals_open(&signals);
+    const struct inventory_request search = request_inventory(request, &signals);
+    struct inventory inventory;
+    struct strbuf error = {0};
+    int status = EXIT_BAD_INPUT;
+    if (inventory_take(&inventory, &search, &error))
+        status = signals.stop ? 128 + signals.stop : show_inventory(&inventory, as_json, &error);
+    complain(&error);
+    inventory_release(&inventory);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* A dying child's last words: its signal and its stack, left in shared memory for the supervisor. */
+#pragma once
+
+#include "base/json.h"
+
+#include <stdatomic.h>
+
+enum {
+    CRASH_FRAMES = 32
+};
+
+struct crash_frame {
+    char library[80];
+    char symbol[96];
+    uint64_t offset; /* into the library, as addr2line takes it */
+};
+
+struct crash_note {
+    _Atomic int32_t signal; /* set first, so that a handler that hangs is still known to have begun */
+    uint32_t in_other_thread;
+    uint32_t frame_count;
+    struct crash_frame frames[CRASH_FRAMES];
+};
+
+/* In the child, once. From here on a fatal signal or a call of exit() fills the note without allocating. */
+void crash_note_attach(struct crash_note *note);
+/* Puts our handlers back: drivers and their compilers install their own, at any time. */
+void crash_note_rearm(void);
+
+/* The stack as a list of lines, whatever a driver has scribbled over the note. */
+json_t *crash_note_backtrace(const struct crash_note *note);

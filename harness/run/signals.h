@@ -1,0 +1,20 @@
+/* The supervisor's signals. They are blocked and read in turn with everything else, so no handler runs. */
+#pragma once
+
+#include "base/units.h"
+
+#include <poll.h>
+
+struct signals {
+    int descriptor;
+    int stop; /* the first of SIGINT, SIGTERM and SIGHUP to arrive, or 0 */
+};
+
+/* Holds for the rest of the process. A closed pipe or a limit on file size then shows as a failed write. */
+void signals_open(struct signals *signals);
+/* Waits for one of `entries`, a signal, the end of a child, or `seconds`. `entries` must have room for one
+ * more than `count`. */
+void signals_wait(struct signals *signals, struct pollfd *entries, size_t count, double seconds);
+
+/* "SIGSEGV", or "signal 40". */
+struct shown show_signal(int number);
