@@ -26,16 +26,16 @@ kernel void reduce(global const T *in, global const uchar *heads, INDEX count, g
 
 #ifdef VECTORS
 /* Scans as many whole vectors as there are, and returns how many elements they hold. */
-size_t scan_vectors(global const uint *in, global uint *out, size_t length, uint initial, uint inclusive,
+size_t scan_vectors(global const uint8 *in, global uint8 *out, size_t length, uint initial, uint inclusive,
                     uint *before)
 {
     uint8 carry = (uint8)(initial + *before);
     for (size_t i = 0; i < length / 8; i++) {
-        uint8 elements = vload8(i, in);
+        uint8 elements = in[i];
         uint8 through = elements + (uint8)(0U, elements.s0123, elements.s45, elements.s6);
         through += (uint8)((uint2)0, through.s0123, through.s45);
         through += (uint8)((uint4)0, through.s0123);
-        vstore8(carry + (inclusive ? through : through - elements), i, out);
+        out[i] = carry + (inclusive ? through : through - elements);
         carry += through.s7;
     }
     *before = carry.s0 - initial;
@@ -57,7 +57,8 @@ kernel void scan(global const T *in, global const uchar *heads, INDEX count, glo
     sum before = carry_into(carries, span);
     size_t done = 0;
 #ifdef VECTORS
-    done = scan_vectors(in, out, length, initial, inclusive, &before);
+    if (start % 8 == 0)
+        done = scan_vectors((global const uint8 *)in, (global uint8 *)out, length, initial, inclusive, &before);
 #endif
     for (size_t i = done; i < length; i++) {
         sum element = SUM_AT(in, heads + start, i);
