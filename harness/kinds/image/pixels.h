@@ -1,0 +1,8 @@
+/* Writing every pixel of an image, and checking it by transfer and by kernel. */
+#pragma once
+
+#include "device/image.h"
+#include "kinds/image/geometry.h"
+
+const char *image_build_options(const struct device_info *device);
+void exercise_pixels(struct test *test, const struct geometry *geometry, struct buffer *image, uint32_t key);
