@@ -162,7 +162,7 @@ void select_with_settings(struct test_list *list, const struct text_list *settin
     size_t kept = 0;
     for (size_t i = 0; i < list->count && mistakes->count == 0; i++) {
         struct planned_test test = list->tests[i];
-        if (test.row != original) {
+        if (!changed || test.row != original) {
             original = test.row;
             changed = row_with(original, &assignments, arena, mistakes);
         }
