@@ -47,3 +47,4 @@ target_compile_options(clconform PRIVATE ${strict_warnings})
 target_link_libraries(clconform PRIVATE harness)
 
 include(cmake/Tests.cmake)
+include(cmake/Packaging.cmake)
