@@ -2,7 +2,6 @@
 #include "device/call.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 struct host_block {
@@ -47,25 +46,32 @@ void *test_host_memory(struct test *test, size_t size)
     return block->memory;
 }
 
-struct test *test_create(struct session *session, struct trial *trial, struct context *context)
+static struct test *new_test(struct session *session, struct trial *trial, struct context *context)
 {
     struct test *test = xcalloc(1, sizeof *test);
-    test->session = session;
-    test->trial = trial;
-    test->context = context;
-    if (!context->handle)
-        context_create(test, context);
-    test->queue = queue_create(test, 0, 0);
+    *test = (struct test){.session = session, .trial = trial, .context = context};
     return test;
 }
 
 struct test *test_begin(struct session *session, struct trial *trial)
 {
-    const char *injected_call = trial->injection.call;
-    if (injected_call && strcmp(injected_call, "clCreateContext") == 0)
+    struct test *test = new_test(session, trial, &session->context);
+    if (test->context->handle && !injection_passes_over(test, (const char *const[]){"clCreateContext", NULL}))
         session_drop_context(session);
-    context_trim(session, &session->context);
-    return test_create(session, trial, &session->context);
+    context_trim(session, test->context);
+    if (!test->context->handle)
+        context_create(test, test->context);
+    test->queue = queue_create(test, 0, 0);
+    return test;
+}
+
+struct test *test_begin_beside(const struct test *parent)
+{
+    struct test *test = new_test(parent->session, parent->trial, parent->context);
+    test->live_bytes = parent->live_bytes;
+    test->largest_buffer = parent->largest_buffer;
+    test->queue = queue_create(test, 0, 0);
+    return test;
 }
 
 /* After wrong data the driver's heap may be damaged, and after a failed dependency its queues may never

@@ -143,7 +143,8 @@ static inline bool probe_has_failed(const struct test *test)
 }
 
 /* lifetime.c */
-struct test *test_create(struct session *session, struct trial *trial, struct context *context);
+/* A test for another thread, on the same context and terms. */
+struct test *test_begin_beside(const struct test *parent);
 
 /* test.c */
 /* Takes the record over. */

@@ -16,13 +16,10 @@ struct thread {
 static void *run_thread(void *argument)
 {
     struct thread *thread = argument;
-    const struct test *parent = thread->parent;
     pthread_rwlock_rdlock(thread->gate);
     pthread_rwlock_unlock(thread->gate);
 
-    struct test *test = test_create(parent->session, parent->trial, parent->context);
-    test->live_bytes = parent->live_bytes;
-    test->largest_buffer = parent->largest_buffer;
+    struct test *test = test_begin_beside(thread->parent);
     thread->body(test, thread->index, thread->shared);
     thread->outcome = test_end(test);
     return NULL;

@@ -1,0 +1,124 @@
+"""The retry policy and injection, against our own errors and a lawful driver's."""
+
+import pytest
+
+LAUNCH = "clEnqueueNDRangeKernel"
+SORT = "kind: sort, type: uint, size: 5000"
+INCREMENT = """kind: steps, source: "kernel void add(global int *a) { a[get_global_id(0)] += 1; }", steps: [
+      {buffer: {name: a, type: int, count: 64, fill: i}},
+      {launch: {kernel: add, global: 64, args: [a]%s}},
+      {check: {buffer: a, equals: %s}}]"""
+
+
+def run_case(clconform, keys, **options):
+    run = clconform(clconform.case(f"version: 1\nsuite: s\ncases:\n  - {{name: c, {keys}}}\n"), **options)
+    return run, run.results["s/c"]
+
+
+def ladder(run):
+    return [(retry["attempt"], retry["remedy"], retry["outcome"]) for retry in run.of_type("retry")]
+
+
+@pytest.mark.sanitized
+def test_a_refused_call_is_repeated_and_on_record(clconform):
+    run, result = run_case(clconform, f"{SORT}, inject: {{call: {LAUNCH}, times: 2}}, retry: {{attempts: 4}}")
+    assert (run.status, result["verdict"], result["retries"]) == (0, "pass", {"real": 0, "injected": 2})
+    assert ladder(run) == [(1, "drain", "refused"), (2, "release", "recovered")]
+    assert {(r["call"], r["error"], r["injected"]) for r in run.of_type("retry")} == {(LAUNCH, "CL_OUT_OF_RESOURCES", True)}
+
+
+def test_giving_up_is_no_finding_against_the_driver(clconform):
+    run, result = run_case(clconform, f"{SORT}, inject: {{call: {LAUNCH}, times: 1000}}, retry: {{attempts: 3}}")
+    assert (run.status, result["verdict"], result["rule"]["type"]) == (1, "fail", "injected")
+    assert "after 3 attempts" in result["message"]
+    assert not run.reproducers
+
+
+@pytest.mark.sanitized
+def test_remedies_escalate_and_leave_no_object_behind(clconform):
+    keys = f"{SORT}, algorithm: bitonic, group: 64, inject: {{call: {LAUNCH}, times: 6}}"
+    run, result = run_case(clconform, keys, faulty="observer")
+    assert [remedy for _, remedy, _ in ladder(run)] == [
+        "drain", "release", "smaller-group", "smaller-size", "new-queue", "new-context"]
+    # The refusals had passed, so the whole test ran after all.
+    assert (result["verdict"], result["group"], result["size"]) == ("pass", 64, 5000)
+    assert set(clconform.leaked_objects()) <= {"context", "program"}
+
+
+def test_other_errors_are_not_retried(clconform):
+    run, result = run_case(clconform, f"{SORT}, inject: {{call: {LAUNCH}, error: CL_INVALID_KERNEL}}")
+    assert (result["verdict"], result["rule"]["type"], ladder(run)) == ("fail", "injected", [])
+
+
+def test_the_policy_chooses_its_errors(clconform):
+    run, result = run_case(clconform, f"{SORT}, inject: {{call: {LAUNCH}}}, retry: {{errors: CL_OUT_OF_HOST_MEMORY}}")
+    assert (result["verdict"], ladder(run)) == ("fail", [])
+
+
+def test_a_step_that_expects_an_error_is_not_retried(clconform):
+    keys = INCREMENT % (", expect: CL_OUT_OF_RESOURCES", "i")
+    run, result = run_case(clconform, f"{keys}, inject: {{call: {LAUNCH}}}")
+    assert (result["verdict"], ladder(run)) == ("pass", [])
+
+
+def test_an_in_place_step_never_runs_twice(clconform):
+    """The kernel has run when its event is found to have failed."""
+    run, result = run_case(clconform, f"{INCREMENT % ('', 'i+1')}, inject: {{call: {LAUNCH}, at: event}}")
+    assert (result["verdict"], ladder(run)) == ("pass", [(1, "new-context", "recovered")])
+
+
+def test_an_error_that_is_never_injected_is_no_pass(clconform):
+    run, result = run_case(clconform, f"{SORT}, inject: {{call: clCreateSubBuffer}}")
+    assert (run.status, result["verdict"]) == (3, "error")
+    assert "never injected" in result["message"]
+
+
+def test_a_kept_program_does_not_hide_its_build_from_injection(clconform):
+    case = f"version: 1\nsuite: s\ncases:\n  - {{name: a, {SORT}}}\n  - {{name: b, {SORT}, inject: {{call: clBuildProgram}}}}\n"
+    run = clconform(clconform.case(case), "--jobs", 1)
+    assert run.verdicts == {"s/a": "pass", "s/b": "pass"}
+    assert [retry["call"] for retry in run.of_type("retry")] == ["clBuildProgram"]
+
+
+def test_a_real_failure_in_an_event_starts_the_test_again(clconform):
+    run, result = run_case(clconform, SORT, faulty="error-in-event:1")
+    assert (result["verdict"], result["retries"]) == ("pass", {"real": 1, "injected": 0})
+    assert ladder(run) == [(1, "new-context", "recovered")]
+
+
+def test_right_only_with_a_smaller_group_is_a_warn(clconform):
+    run, result = run_case(clconform, f"{SORT}, algorithm: bitonic, group: 64", faulty="refuse-large-groups:32")
+    assert (run.status, result["verdict"]) == (0, "warn")
+    assert "work-group of 32 in place of 64" in result["message"]
+
+
+def test_right_only_with_a_smaller_size_is_a_warn(clconform):
+    _, result = run_case(clconform, "kind: sort, type: uint, size: 400000", faulty="refuse-large-buffers:1")
+    assert result["verdict"] == "warn"
+    assert "size 200000 in place of 400000" in result["message"]
+
+
+def test_a_lasting_refusal_of_modest_work_fails(clconform):
+    _, result = run_case(clconform, f"{SORT}, retry: {{attempts: 3}}", faulty="refuse-some-launches:1")
+    assert (result["verdict"], result["rule"]["type"]) == ("fail", "robustness")
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("sweep", ["once", "for-good"])
+def test_the_sweep_leaks_nothing(clconform, sweep):
+    keys = f"{INCREMENT % ('', 'i+1')}, inject: {{sweep: {sweep}}}, retry: {{attempts: 2, backoff: 0ms}}"
+    run, result = run_case(clconform, keys, faulty="observer")
+    assert result["verdict"] == "pass"
+    assert {"clCreateBuffer", "clBuildProgram", "clSetKernelArg", LAUNCH, "clEnqueueReadBuffer"} <= {
+        retry["call"] for retry in run.of_type("retry")}
+    assert set(clconform.leaked_objects()) <= {"context", "program"}
+
+
+def test_a_sweep_that_cannot_recover_fails(clconform):
+    _, result = run_case(clconform, f"{SORT}, inject: {{sweep: once}}, retry: {{attempts: 1}}")
+    assert (result["verdict"], result["rule"]["type"]) == ("fail", "injected")
+
+
+def test_a_sweep_does_not_hide_wrong_data(clconform):
+    _, result = run_case(clconform, f"{SORT}, inject: {{sweep: for-good}}, retry: {{attempts: 1}}", faulty="kernels-never-run")
+    assert (result["verdict"], result["symptom"]) == ("fail", "wrong-data")
