@@ -12,6 +12,7 @@ enum {
     LONGEST_LABEL = 40,
     LONGEST_NOTE = 160,
     CAUSES_ANNOUNCED = 50,
+    TESTS_BEFORE_ESTIMATE = 30, /* or a tenth of them: the slowest tend to come first */
     BAR_WIDTH = 12,
     ROOM_FOR_BAR_AND_STATE = 68,
 };
@@ -203,7 +204,8 @@ static double seconds_left(const struct progress *progress, const struct device_
     const uint64_t done_here = device->done - device->done_before;
     const double busy = now - device->first_start;
     double left = INFINITY;
-    if (total > device->done && done_here && device->first_start > 0 && busy >= seconds_before_estimate)
+    const bool has_sample = done_here >= min_u64(TESTS_BEFORE_ESTIMATE, divide_up(total, 10));
+    if (total > device->done && has_sample && device->first_start > 0 && busy >= seconds_before_estimate)
         left = busy * (double)(total - device->done) / (double)done_here;
     if (progress->duration > 0)
         left = fmin(left, progress->began + progress->duration - now);

@@ -77,21 +77,12 @@ static enum exit_status write_all(const struct report *report, const struct repo
     return written && logged ? report_status(report) : EXIT_INCOMPLETE;
 }
 
-/* They must not pass for those of a run whose journal was lost. */
-static void remove_earlier_reports(const char *folder)
-{
-    struct outbox outbox = outbox_open(folder);
-    outbox_close(&outbox);
-}
-
 enum exit_status reports_write(const struct report_request *request)
 {
     struct report report = {0};
     enum exit_status status = request->merge ? EXIT_BAD_INPUT : EXIT_INCOMPLETE;
     if (load(&report, request))
         status = write_all(&report, request);
-    else if (!request->merge)
-        remove_earlier_reports(request->out);
     report_release(&report);
     return status;
 }
