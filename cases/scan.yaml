@@ -146,7 +146,7 @@ cases:
     about: More than 2^24 work-items in one launch, where a 24-bit multiplication loses an id's high bits.
     kind: scan
     in_place: true
-    size: 2^25+1029
+    size: [2^25+1029]
     variants:
       - {algorithm: serial, run: 2, group: wg}
       - {algorithm: *textbook, profile: full}

@@ -69,4 +69,4 @@ cases:
     op: partition
     type: uchar
     group: wg
-    size: 2^31+1029
+    size: [2^31+1029]

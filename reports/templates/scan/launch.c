@@ -68,7 +68,7 @@ static cl_kernel kernel_for_group(cl_program program, const char *name)
     size_t most = 0;
     cl_kernel kernel = kernel_of(program, name);
     CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL));
-    if (GROUP > most || (uint64_t)GROUP * LOCAL_BYTES > local_mem)
+    if (GROUP > most || GROUP > local_mem / max_of(LOCAL_BYTES, 1))
         cannot_run("the kernels cannot have a work-group of GROUP here");
     return kernel;
 }
