@@ -25,6 +25,8 @@ kernel void reduce(global const T *in, global const uchar *heads, INDEX count, g
 }
 
 #ifdef VECTORS
+#define ALL UINT_MAX
+
 /* Scans as many whole vectors as there are, and returns how many elements they hold. */
 size_t scan_vectors(global const uint8 *in, global uint8 *out, size_t length, uint initial, uint inclusive,
                     uint *before)
@@ -32,9 +34,9 @@ size_t scan_vectors(global const uint8 *in, global uint8 *out, size_t length, ui
     uint8 carry = (uint8)(initial + *before);
     for (size_t i = 0; i < length / 8; i++) {
         uint8 elements = in[i];
-        uint8 through = elements + (uint8)(0U, elements.s0123, elements.s45, elements.s6);
-        through += (uint8)((uint2)0, through.s0123, through.s45);
-        through += (uint8)((uint4)0, through.s0123);
+        uint8 through = elements + (elements.s00224466 & (uint8)(0, ALL, 0, ALL, 0, ALL, 0, ALL));
+        through += through.s11115555 & (uint8)(0, 0, ALL, ALL, 0, 0, ALL, ALL);
+        through += through.s33333333 & (uint8)(0, 0, 0, 0, ALL, ALL, ALL, ALL);
         out[i] = carry + (inclusive ? through : through - elements);
         carry += through.s7;
     }

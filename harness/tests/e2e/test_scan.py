@@ -78,7 +78,7 @@ def test_a_scan_that_has_no_meaning_is_refused(clconform, keys, cause):
 
 
 def test_a_constant_offset_from_a_boundary_on_is_diagnosed(clconform):
-    run = clconform("--filter", "scan/exclusive-add/type=int/size=786437", faulty="wrong-at-one-size")
+    run = clconform("--filter", "scan/exclusive-add/type=int/size=786437", "--shrink-time", 0, faulty="wrong-at-one-size")
 
     assert run.status == 1
     for fact in ("540672", "245765 of 786437", "66680684", "intact"):
@@ -96,7 +96,7 @@ def test_a_constant_offset_from_a_boundary_on_is_diagnosed(clconform):
     ],
 )
 def test_a_reproducer_agrees_with_a_sound_driver_and_not_with_a_faulty_one(clconform, keys):
-    run = clconform(case(clconform, f"{keys}, size: 9*tile+2"), faulty="lost-work-group:9")
+    run = clconform(case(clconform, f"{keys}, size: 9*tile+2"), "--shrink-time", 0, faulty="lost-work-group:9")
 
     assert run.verdicts["s/c0"] == "fail"
     [source] = run.reproducers

@@ -41,7 +41,8 @@ def under_oclgrind(clconform, text, options="", faulty=None):
     log = clconform.folder / "oclgrind.log"
     env = {f"OCLGRIND_{name}": "1" for name in ("DATA_RACES", "UNIFORM_WRITES", "UNINITIALIZED", "CHECK_API")}
     env.update(OCLGRIND_LOG=str(log), OCLGRIND_LOCAL_MEM_SIZE="1024", OCLGRIND_BUILD_OPTIONS=options)
-    run = clconform(clconform.case(text), "--icd", OCLGRIND, "--jobs", 1, env=env, faulty=faulty)
+    arguments = ("--icd", OCLGRIND, "--jobs", 1, "--shrink-time", 0)
+    run = clconform(clconform.case(text), *arguments, env=env, faulty=faulty)
     return run, log.read_text()
 
 
