@@ -218,6 +218,7 @@ static void load_record(void *reader, json_t *record)
 void tally_add(struct tally *tally, const struct report_test *test)
 {
     tally->tests++;
+    tally->rounds += is_discovery(test->id, test->kind) ? 1 : test->rounds;
     tally->verdicts[test->verdict]++;
     tally->standings[test->standing]++;
     tally->not_run += test->not_run != NULL;

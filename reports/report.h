@@ -47,6 +47,7 @@ struct report_test {
 
 struct tally {
     uint64_t tests;
+    uint64_t rounds;
     uint64_t verdicts[VERDICT_COUNT];
     uint64_t standings[STANDING_FIXED + 1];
     uint64_t not_run;

@@ -141,6 +141,8 @@ static void print_totals(const struct console *console, const struct report *rep
     console_print(console, TINT_NONE, "%" PRIu64 " test%s in %s, %s checked", tally->tests,
                   plural(tally->tests), show_seconds(report->seconds).text,
                   show_bytes(tally->bytes_checked).text);
+    if (tally->rounds > tally->tests)
+        console_print(console, TINT_NONE, "; %" PRIu64 " results over all rounds", tally->rounds);
     if (tally->retries[false] || tally->retries[true])
         console_print(console, TINT_NONE, "; retries: %" PRIu64 " real, %" PRIu64 " injected",
                       tally->retries[false], tally->retries[true]);

@@ -115,6 +115,7 @@ def test_rounds_fold_into_one_testcase(report):
     assert done.status == 1
     for text in (case[0].text, done.stdout):
         assert "failed 2 of 8 rounds (25%), with seeds 3, 7" in text
+    assert "8 results over all rounds" in done.stdout
 
 
 def test_standings_name_their_baseline_line(report):

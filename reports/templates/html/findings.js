@@ -5,7 +5,7 @@ const FINDINGS_OPEN = 3;
 function ruleOf(test) {
   const type = noteOf(test, "ruleType");
   const link = noteOf(test, "ruleLink") ?? "";
-  const source = /^https?:\/\//.test(link) ? html("a", { href: link, rel: "noreferrer" }, "Source") : link;
+  const source = /^https?:\/\//.test(link) ? html("a", { href: link, rel: "noreferrer" }, "Read the rule") : link;
   return type && html("p", {}, faint(`Rule (${type}): `), noteOf(test, "ruleText"), " ", source);
 }
 

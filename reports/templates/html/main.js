@@ -12,6 +12,7 @@ function layOut() {
     ["devices", "Devices", "What was tested.", devicesSection],
     ["tests", "All tests", "Unexpected results come first. Each test has an address of its own.", testsSection],
   ];
+  document.querySelector("nav strong").append(" ", faint(run.version));
   const main = document.querySelector("main");
   main.append(pageHeader());
   for (const [id, title, lead, build] of sections) {

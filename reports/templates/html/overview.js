@@ -1,5 +1,7 @@
 // The run as a whole: its outcome, suites by devices, and the devices themselves.
 
+const testedDevices = devices.filter((device) => device.record);
+
 function verdictBar(counts) {
   const part = ([verdict, count]) => count > 0 && html("span", { class: verdict, style: `flex: ${count}` });
   return box("bar", counts.map(part));
@@ -9,14 +11,15 @@ function pageHeader() {
   const counts = countVerdicts(tests);
   const tile = ([verdict, count]) =>
     html("button", { class: count ? verdict : "none", click: () => showTests({ verdict }) }, html("b", {}, showCount(count)), verdict);
+  const only = testedDevices.length === 1 && testedDevices[0].record.info;
+  const where = only ? `${only.platform_name} ${only.driver_version}` : counted(testedDevices.length, "device");
   const facts = [
-    `${counted(tests.length, "test")} on ${counted(devices.filter((device) => device.record).length, "device")} in ${run.took}`,
+    `${counted(tests.length, "test")} on ${where} in ${run.took}`,
     `${run.checked} checked`,
     run.parts > 1 && `${run.parts} runs merged`,
     `profile ${run.profile}`,
     `seed ${run.seed}`,
     run.started,
-    `clconform ${run.version}`,
   ];
   return html(
     "header",
@@ -87,6 +90,5 @@ function deviceCard({ label, record }) {
 }
 
 function devicesSection() {
-  const tested = devices.filter((device) => device.record);
-  return tested.length > 0 && box("stack", tested.map(deviceCard));
+  return testedDevices.length > 0 && box("stack", testedDevices.map(deviceCard));
 }
