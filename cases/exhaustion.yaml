@@ -1,0 +1,98 @@
+version: 1
+suite: exhaustion
+anchors:
+  # The C library maps an allocation of 64 MiB afresh, and cannot serve it from space that it has reserved.
+  capped: &capped
+    kind: exhaust
+    limit: address-space
+    size: min(max_alloc, 64MiB)
+    needs: {features: [host-memory]}
+cases:
+  - name: integrity
+    about: Filling a device to the brim, or past it, must not damage the buffers that it has accepted.
+    kind: exhaust
+    check: integrity
+
+  - name: refusal
+    about: A full device must answer with a resource error, and not crash, hang or drop work in silence.
+    kind: exhaust
+    check: refusal
+    variants:
+      - {first_use: [write, fill, copy, map]}
+      - {first_use: [kernel], needs: {features: [gpu]}}
+      - {name: kernel-on-any-device, first_use: kernel, profile: full}
+
+  - name: recovery
+    about: After a refusal, releasing buffers must make allocation work again.
+    kind: exhaust
+    check: recovery
+
+  - name: under-pressure
+    about: Work that a full device refuses must give right results when it is retried after a release.
+    kind: exhaust
+    check: [scan, sort]
+    elements: min(1Mi, global_mem/256)
+
+  - name: capacity
+    about: A device that is filled and emptied again and again must hold as much each time.
+    kind: exhaust
+    check: capacity
+    variants:
+      - {rounds: 4}
+      - {rounds: 20, profile: full}
+
+  - name: capped-integrity
+    about: Running out of host memory must not damage the buffers that exist.
+    <<: *capped
+    check: integrity
+    count: 2
+    variants:
+      - {flags: [CL_MEM_ALLOC_HOST_PTR]}
+      - {flags: [CL_MEM_READ_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR], profile: full}
+
+  - name: capped-refusal
+    about: With no host memory left, whichever command first uses a buffer must give a resource error.
+    <<: *capped
+    check: refusal
+    variants:
+      - {first_use: [write], profile: quick}
+      - {first_use: [fill, copy, map, kernel]}
+
+  - name: capped-recovery
+    about: With no host memory left, a buffer with any flag must be refused cleanly, and be had after a release.
+    <<: *capped
+    check: recovery
+    variants:
+      - {flags: [CL_MEM_ALLOC_HOST_PTR], first_use: [map], profile: quick}
+      - {flags: [CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR, CL_MEM_READ_ONLY], first_use: [write]}
+      - {flags: [CL_MEM_WRITE_ONLY, CL_MEM_HOST_READ_ONLY], first_use: [fill]}
+      - {flags: [CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS], first_use: [copy]}
+
+  - name: capped-every-pair
+    about: Drivers allocate on another path for each flag and first use, and each path must survive a refusal.
+    <<: *capped
+    check: recovery
+    profile: full
+    variants:
+      - flags: [CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR,
+                CL_MEM_COPY_HOST_PTR, CL_MEM_HOST_WRITE_ONLY]
+        first_use: [write, fill, copy, map, kernel]
+      - {flags: [CL_MEM_READ_ONLY], first_use: [write, fill, copy, map]}
+      - {flags: [CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_NO_ACCESS], first_use: [fill, copy, kernel]}
+
+  - name: capped-under-pressure
+    about: Work that is refused for lack of host memory must give right results when it is retried after a release.
+    <<: *capped
+    flags: CL_MEM_ALLOC_HOST_PTR
+    count: 4
+    elements: min(max_alloc, 64MiB)/4-1024
+    profile: full
+    check: [scan, sort]
+
+  - name: capped-capacity
+    about: Running out of host memory again and again must not cost any for good.
+    <<: *capped
+    check: capacity
+    count: 4
+    profile: full
+    flags: [CL_MEM_READ_WRITE, CL_MEM_ALLOC_HOST_PTR]

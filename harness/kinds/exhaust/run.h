@@ -1,0 +1,6 @@
+/* The experiments of the kind `exhaust`. */
+#pragma once
+
+#include "kinds/kind.h"
+
+void exhaust_run(struct test *test, struct param keys);
