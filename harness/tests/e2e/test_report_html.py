@@ -73,6 +73,13 @@ def test_every_section_shows_its_data(show, browser):
     assert [(report.out / link.replace("%3D", "=")).is_file() for link in links] == [True, True]
 
 
+def test_a_threshold_is_claimed_only_where_there_is_one(show, browser):
+    rows = {"a": "pass fail pass fail", "b": "pass pass warn warn", "c": "pass fail pass skip", "d": "pass pass pass skip"}
+    cells = [(name, size, verdict) for name, row in rows.items() for size, verdict in enumerate(row.split())]
+    show(whole(*(result(f"sort/{name}/size={size}", verdict, kind="sort", size=size) for name, size, verdict in cells)))
+    assert browser.texts("#sizes .verdict") == ["wrong at 2 of 4 sizes", "warn from 2 up", "wrong at 1 only", "right at 3 sizes"]
+
+
 def test_search_and_filters(show, browser):
     show(sample())
     type_into_search(browser, "SCAN wrong")

@@ -7,19 +7,22 @@ const TICKS = 8;
 
 const caseOf = (test) => test.id.split("/", 2).join("/");
 const variantOf = (test) => test.id.split("/").slice(2).filter((pair) => !pair.startsWith("size=")).join("/");
+const failed = (test) => ["flaky", "fail", "crash", "timeout"].includes(test.verdict);
 const isMapped = (test) => test.size !== null && ["scan", "sort"].some((name) => test.kind === name || test.suite === name);
 
 // Claims a threshold only where every size that ran agrees with it.
 function describeSizes(some) {
   const ran = groupBy(some.filter((test) => test.verdict !== "skip"), (test) => test.size);
   const sizes = [...ran.keys()].sort((one, other) => one - other);
-  const bad = sizes.filter((size) => ran.get(size).some(wentWrong));
+  // A warning is permitted behaviour and an error is our own, so neither is called wrong.
+  const word = some.some(failed) ? "wrong" : worstOf(some).verdict;
+  const bad = sizes.filter((size) => ran.get(size).some(word === "wrong" ? failed : wentWrong));
   if (!sizes.length) return "skipped";
   if (!bad.length) return `right at ${counted(sizes.length, "size")}`;
-  if (bad.length === 1) return `wrong at ${showCount(bad[0])}${sizes.length > 1 ? " only" : ""}`;
-  if (bad.length === sizes.length) return `wrong at all ${sizes.length} sizes`;
-  if (bad[0] === sizes[sizes.length - bad.length]) return `wrong from ${showCount(bad[0])} up`;
-  return `wrong at ${bad.length} of ${sizes.length} sizes`;
+  if (bad.length === 1) return `${word} at ${showCount(bad[0])}${sizes.length > 1 ? " only" : ""}`;
+  if (bad.length === sizes.length) return `${word} at all ${sizes.length} sizes`;
+  if (bad[0] === sizes[sizes.length - bad.length]) return `${word} from ${showCount(bad[0])} up`;
+  return `${word} at ${bad.length} of ${sizes.length} sizes`;
 }
 
 function sizeAxis(some) {
@@ -46,7 +49,7 @@ function sizeRow({ name, variant, some }, axis) {
   return [
     html("span", { class: variant ? "id variant" : "id", title: name }, name),
     box("strip", marks),
-    html("span", { class: some.some(wentWrong) ? "verdict bad" : "verdict" }, describeSizes(some)),
+    html("span", { class: some.some(failed) ? "verdict bad" : "verdict" }, describeSizes(some)),
   ];
 }
 
