@@ -5,7 +5,7 @@
 #include "cli/json_output.h"
 #include "reports/reports.h"
 #include "run/complain.h"
-#include "run/labels.h"
+#include "run/discovery/labels.h"
 #include "run/result.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "cli/json_output.h"
 #include "reports/reports.h"
 #include "run/complain.h"
-#include "run/labels.h"
+#include "run/discovery/labels.h"
 
 static json_t *driver_to_json(const struct driver *driver)
 {

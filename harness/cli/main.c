@@ -2,8 +2,8 @@
 #include "cli/device_commands.h"
 #include "cli/help.h"
 #include "cli/report_commands.h"
-#include "run/child.h"
 #include "run/complain.h"
+#include "run/process/child.h"
 #include "run/run.h"
 
 #include <fcntl.h>

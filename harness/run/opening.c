@@ -90,14 +90,31 @@ static void record_outcome(struct run *run, const char *owner, const char *name,
     baseline_release(&baseline);
 }
 
+static json_t *judge_driver(const struct driver *driver)
+{
+    if (driver->failure)
+        return json_deep_copy(driver->failure);
+    const json_t *platforms = json_object_get(driver->survey, "platforms");
+    bool has_device = false;
+    for (size_t i = 0; i < json_array_size(platforms); i++) {
+        const json_t *platform = json_array_get(platforms, i);
+        if (field_text(platform, "error")[0])
+            return result_observed(SYMPTOM_DEGRADED, "%s does not list its devices: %s", driver->icd.library,
+                                   field_text(platform, "error"));
+        has_device |= json_array_size(json_object_get(platform, "devices")) > 0;
+    }
+    if (driver->icd.asked_for && !has_device)
+        return result_observed(SYMPTOM_DEGRADED, "%s shows no device, so it was not tested",
+                               driver->icd.library);
+    return result_observed(SYMPTOM_NONE, "the driver loads");
+}
+
 void record_discovery(struct run *run)
 {
     for (size_t i = 0; i < run->inventory.driver_count; i++) {
         const struct driver *driver = &run->inventory.drivers[i];
         if (driver->failure || driver->survey)
-            record_outcome(run, driver->icd.name, driver->icd.name,
-                           driver->failure ? json_deep_copy(driver->failure)
-                                           : result_observed(SYMPTOM_NONE, "the driver loads"));
+            record_outcome(run, driver->icd.name, driver->icd.name, judge_driver(driver));
     }
     if (run->request->plan.shard > 1 || run->stop)
         return;

@@ -1,9 +1,9 @@
 #include "run/records.h"
 
 #include "base/clock.h"
-#include "run/rerun_line.h"
 #include "run/result.h"
-#include "run/signature.h"
+#include "run/triage/rerun_line.h"
+#include "run/triage/signature.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,8 @@
 
 #include "run/host.h"
 
+#include <math.h>
+
 enum {
     /* A CPU device starts a thread for each core in every worker, and a GPU runs few contexts at a time. */
     MOST_DEFAULT_JOBS = 8
@@ -26,6 +28,8 @@ struct pool_limits request_limits(const struct run_request *request)
 
 struct inventory_request request_inventory(const struct run_request *request, struct signals *signals)
 {
+    /* A driver that hangs while loading must leave the others most of a time limit. */
+    const double share = request->time_limit > 0 ? fmax(request->time_limit / 4, 2) : INFINITY;
     return (struct inventory_request){
-        .icds = request->icds, .timeout = timeout_of(request), .signals = signals};
+        .icds = request->icds, .timeout = fmin(timeout_of(request), share), .signals = signals};
 }

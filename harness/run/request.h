@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/plan.h"
-#include "run/pool.h"
+#include "run/pool/pool.h"
 
 enum {
     DEFAULT_SEED = 1,

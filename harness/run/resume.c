@@ -1,6 +1,6 @@
 #include "run/resume.h"
 
-#include "run/message.h"
+#include "run/process/message.h"
 #include "run/records.h"
 #include "run/result.h"
 

@@ -2,12 +2,12 @@
 
 #include "base/clock.h"
 #include "run/complain.h"
-#include "run/environment.h"
-#include "run/labels.h"
+#include "run/discovery/environment.h"
+#include "run/discovery/labels.h"
 #include "run/records.h"
-#include "run/rerun_line.h"
 #include "run/resume.h"
 #include "run/supervisor.h"
+#include "run/triage/rerun_line.h"
 
 #include <string.h>
 

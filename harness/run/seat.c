@@ -1,8 +1,8 @@
 #include "run/seat.h"
 
 #include "base/clock.h"
-#include "run/hangs.h"
 #include "run/records.h"
+#include "run/triage/hangs.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "run/schedule.h"
-#include "run/study.h"
-#include "run/verification.h"
+#include "run/triage/study.h"
+#include "run/triage/verification.h"
 
 enum seat_stage {
     STAGE_FREE,
