@@ -78,6 +78,14 @@ void retry_record(struct session *session, struct trial *trial, const struct ret
                            remedy_names[retry->remedy], "outcome", outcome));
 }
 
+/* Any negative status means that a command failed. Drivers often use -1, whose name would mislead. */
+static const char *show_ending(struct test *test, cl_int code, bool in_event)
+{
+    if (in_event && !is_resource_error(code) && code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        return arena_printf(&test->arena, "%" PRId32, code);
+    return arena_strdup(&test->arena, show_code(code).text);
+}
+
 static void observe_failure(struct test *test, const struct failure *failure)
 {
     const struct rule rule = valid_call_rule(test, failure->call);
@@ -86,7 +94,8 @@ static void observe_failure(struct test *test, const struct failure *failure)
                       : failure->refusal ? "was refused with"
                                          : "failed with";
     test_observe(test, failure->refusal ? SYMPTOM_REFUSED : SYMPTOM_WRONG_CODE, &rule, "%s %s %s%s%s",
-                 failure->call, how, show_code(failure->code).text, failure->injected ? " (injected)" : "",
+                 failure->call, how, show_ending(test, failure->code, failure->in_event),
+                 failure->injected ? " (injected)" : "",
                  attempts > 1 ? arena_printf(&test->arena, " after %" PRIu32 " attempts", attempts) : "");
     if (failure->arguments && *failure->arguments)
         test_detail(test, "%s(%s)", failure->call, failure->arguments);
@@ -169,8 +178,8 @@ void probe_expect(struct test *test, struct probe probe, const cl_int *codes, si
     }
     const bool injected = test->probed.injected && test->probed.code == probe.code;
     test_observe(test, SYMPTOM_WRONG_CODE, rule, "%s %s %s%s, expected %s", probe.call,
-                 probe.in_event ? "ended with the status" : "returned", show_code(probe.code).text,
-                 injected ? " (injected)" : "", wanted);
+                 probe.in_event ? "ended with the status" : "returned",
+                 show_ending(test, probe.code, probe.in_event), injected ? " (injected)" : "", wanted);
     if (test->diagnosing)
         return;
     test->outcome.observation.call = probe.call;
