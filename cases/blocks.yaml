@@ -153,7 +153,15 @@ cases:
     variants: *every-group
     steps:
       - launch: {<<: *groups, kernel: tree_sum, args: [data, *tile, {uint: 1}]}
-      - check: {buffer: data, equals: i/group*group*group + group*(group-1)/2}
+      - &group-sums {check: {buffer: data, equals: i/group*group*group + group*(group-1)/2}}
+
+  - <<: *barrier-case
+    name: branch-ends-loop
+    about: A branch that only some work-items take is run in every turn, where it ends a loop that has a barrier.
+    variants:
+      - {group: [64], size: [1, 5]}
+      - {profile: full, group: [2, 3, 256], size: [1, 5]}
+    steps: [{launch: {<<: *groups, kernel: tree_sum_barrier_first, args: [data, *tile, {uint: 1}]}}, *group-sums]
 
   - <<: *barrier-case
     name: doubling-scan

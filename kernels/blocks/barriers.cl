@@ -137,6 +137,20 @@ kernel void tree_sum(global uint *data, local uint *tile, uint first_stride)
 {
     uint id = get_local_id(0);
     tile[id] = data[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint stride = first_stride; stride <= LAST; stride *= 2) {
+        if (id % (2 * stride) == 0 && id + stride <= LAST)
+            tile[id] += tile[id + stride];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    data[get_global_id(0)] = tile[0];
+}
+
+/* The same with the barrier first, so that each turn ends in a branch that only some work-items take. */
+kernel void tree_sum_barrier_first(global uint *data, local uint *tile, uint first_stride)
+{
+    uint id = get_local_id(0);
+    tile[id] = data[get_global_id(0)];
     for (uint stride = first_stride; stride <= LAST; stride *= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (id % (2 * stride) == 0 && id + stride <= LAST)
