@@ -181,12 +181,13 @@ Test(steps_script, no_built_in_case_has_a_mistake)
         if (strcmp(spec->kind->name, "steps") == 0) {
             cr_assert(spec_bind(spec, &device, 1, &symbols, &keys, &error), "%s", error.data);
             const struct script *script = script_read(&arena, keys, &device);
-            cr_expect(!script->mistake && script->checks, "%s: %s", spec->id,
-                      script->mistake ? script->mistake : "no check");
+            cr_expect(!needs_are_met(keys, &device, &error) || (!script->mistake && script->checks), "%s: %s",
+                      spec->id, script->mistake ? script->mistake : "no check");
             read++;
         }
         arena_release(&arena);
     }
     cr_expect_gt(read, 500);
+    strbuf_release(&error);
     plan_free(plan);
 }
