@@ -158,10 +158,16 @@ cases:
   - <<: *barrier-case
     name: branch-ends-loop
     about: A branch that only some work-items take is run in every turn, where it ends a loop that has a barrier.
-    variants:
-      - {group: [64], size: [1, 5]}
+    variants: &one-group
+      - {group: [64], size: [5]}
       - {profile: full, group: [2, 3, 256], size: [1, 5]}
     steps: [{launch: {<<: *groups, kernel: tree_sum_barrier_first, args: [data, *tile, {uint: 1}]}}, *group-sums]
+
+  - <<: *barrier-case
+    name: size-query-in-loop
+    about: A loop with a barrier whose conditions call get_local_size runs all its turns.
+    variants: *one-group
+    steps: [{launch: {<<: *groups, kernel: tree_sum_asking, args: [data, *tile, {uint: 1}]}}, *group-sums]
 
   - <<: *barrier-case
     name: doubling-scan
@@ -321,6 +327,7 @@ cases:
   - <<: *launch-case
     name: scalar-arguments
     about: Scalar arguments of mixed sizes arrive with their signs, whatever padding lies between them.
+    file: blocks/arguments.cl
     profile: quick
     rule: *argument-rule
     steps:
@@ -334,6 +341,7 @@ cases:
   - <<: *launch-case
     name: vector-arguments
     about: Vector arguments arrive lane for lane, each at its own alignment.
+    file: blocks/arguments.cl
     profile: quick
     rule: *argument-rule
     steps:
@@ -351,6 +359,21 @@ cases:
             - int: [27, 28, 29, 30, 31, 32, 33, 34]
             - char: 35
       - check: {buffer: out, equals: i+1}
+
+  - name: vector-loads
+    about: Vectors of every width are loaded and stored at addresses that are aligned only for one lane.
+    kind: steps
+    file: blocks/vector_loads.cl
+    rule:
+      type: required
+      text: vloadn and vstoren move n elements at any address that is aligned for the element type.
+      link: https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_C.html#vector-data-load-and-store-functions
+    steps:
+      - buffer: {name: from, type: uint, count: 34, fill: i*2654435761}
+      - buffer: {name: to, type: uint, count: 35, fill: 0}
+      - launch: {kernel: move_vectors, global: 1, args: [to, from]}
+      - check: {buffer: to, count: 34, equals: i*2654435761}
+      - check: {buffer: to, offset: 34, equals: 0}
 
   - name: long-arguments
     about: 64-bit arguments keep their high halves.

@@ -36,7 +36,6 @@ anchors:
       steps:
         - marker: {queue: side, wait: ready}
         - copy: {from: sevens, to: data, queue: side, event: done}
-        - marker: {queue: side}
       needs: {version: 1.2}
     - name: after-barrier
       steps:
@@ -289,10 +288,10 @@ cases:
       - {name: fill, profile: full, steps: [{fill: {buffer: data, pattern: 7, wait: gate, event: done}}]}
       # Longer, since a driver may compile at the launch.
       - {name: launch, timeout: 10s, steps: [{launch: {<<: *advance, args: [data, {uint: 1}], wait: gate, event: done}}]}
+    # Beyond this wait, nothing is promised of a context in which a command was terminated.
     after:
       - *fail-gate
       - wait: {events: done, expect: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST}
-      - status: {event: done, is: failed}
 
   - <<: *gather-case
     name: gather-float

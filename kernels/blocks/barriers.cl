@@ -136,6 +136,21 @@ kernel void after_return(global uint *data, local uint *tile, uint period)
 kernel void tree_sum(global uint *data, local uint *tile, uint first_stride)
 {
     uint id = get_local_id(0);
+    uint items = get_local_size(0);
+    tile[id] = data[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint stride = first_stride; stride < items; stride *= 2) {
+        if (id % (2 * stride) == 0 && id + stride < items)
+            tile[id] += tile[id + stride];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    data[get_global_id(0)] = tile[0];
+}
+
+/* The same, asking for the group's size in each turn, as a size_t. */
+kernel void tree_sum_asking(global uint *data, local uint *tile, uint first_stride)
+{
+    uint id = get_local_id(0);
     tile[id] = data[get_global_id(0)];
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint stride = first_stride; stride <= LAST; stride *= 2) {
@@ -150,10 +165,11 @@ kernel void tree_sum(global uint *data, local uint *tile, uint first_stride)
 kernel void tree_sum_barrier_first(global uint *data, local uint *tile, uint first_stride)
 {
     uint id = get_local_id(0);
+    uint items = get_local_size(0);
     tile[id] = data[get_global_id(0)];
-    for (uint stride = first_stride; stride <= LAST; stride *= 2) {
+    for (uint stride = first_stride; stride < items; stride *= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (id % (2 * stride) == 0 && id + stride <= LAST)
+        if (id % (2 * stride) == 0 && id + stride < items)
             tile[id] += tile[id + stride];
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,4 +1,4 @@
-/* Ids, sizes, arguments and long loops: what a kernel is told, and that all of it runs, once. */
+/* Ids, sizes and long loops: what a kernel is told, and that all of it runs, once. */
 
 /* Adds each element's index to it, wrapping, so that a work-item that is lost or runs twice shows. */
 kernel void visit(global uchar *data)
@@ -47,29 +47,6 @@ kernel void ids(global uint *indices, global uint *told, uint4 offset)
         told[4 + k] = get_global_offset(k);
         told[7 + k] = get_num_groups(k) * get_local_size(k);
     }
-}
-
-/* Each argument has another size than the one before it, so each needs other padding. */
-kernel void scalars(global int *out, char a, int b, uchar c, short d, float e, ushort f, uint g)
-{
-    out[0] = a;
-    out[1] = b;
-    out[2] = c;
-    out[3] = d;
-    out[4] = as_int(e);
-    out[5] = f;
-    out[6] = g;
-}
-
-kernel void vectors(global int *out, char before, int4 a, short2 b, float3 c, uchar16 d, int8 e, char after)
-{
-    out[0] = before;
-    vstore4(a, 0, out + 1);
-    vstore2(convert_int2(b), 0, out + 5);
-    vstore3(convert_int3(c), 0, out + 7);
-    vstore16(convert_int16(d), 0, out + 10);
-    vstore8(e, 0, out + 26);
-    out[34] = after;
 }
 
 /* The three loops sum `turns` entries of a table of 256, which no compiler can do in closed form. */
