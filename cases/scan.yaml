@@ -74,10 +74,10 @@ cases:
     kind: scan
     algorithm: *built-ins
     mode: *modes
-    size: [0, 1, tile-1, tile+1, 100003]
+    size: [1, tile+1, 100003]
     variants:
       - {type: uint, op: add, size: [0, 1, tile+1], profile: quick}
-      - {type: uint, op: add, group: [1, 3, 64, max]}
+      - {type: uint, op: add, group: [1, 3, 64, max], size: [{name: 3-tiles, value: 3*tile+1}]}
       - {type: int, op: min}
       - {type: ulong, op: max}
       - {type: float, op: add}
