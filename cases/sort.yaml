@@ -205,7 +205,7 @@ cases:
   - name: primes
     about: Sizes that nothing divides.
     kind: sort
-    size: [2, 3, 7, 127, 521, 8191]
+    size: [2, 3, 7, 31, 127, 521, 2053, 8191]
     variants: [*cpu, *gpu, *split, *bitonic, *merge]
 
   - name: random-sizes

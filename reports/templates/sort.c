@@ -1,7 +1,7 @@
 #define KEY_BITS (8 * sizeof(sort_key))
 #define SIGN ((sort_key)1 << (KEY_BITS - 1))
 #define RANDOM_KEY(i) (KEY_BITS == 32 ? random32_at(STREAM, i) : random_at(STREAM, i))
-#define RISING_KEY(i) key_of_rank((sort_key)((i) * (UINT64_MAX / max_of(SIZE, 1)) >> (64 - KEY_BITS)))
+#define RISING_KEY(i) key_of_rank((sort_key)((i) * (UINT64_MAX / (SIZE + !SIZE)) >> (64 - KEY_BITS)))
 #define GUARD 256 /* bytes after each buffer, which must keep their poison */
 #define POISON 0xA5
 
