@@ -198,9 +198,9 @@ bool sort_check(struct test *test, const struct sort_params *params, const struc
     }
     if (check.oracle.hash != input_hash) {
         /* A refusal of this second read must not hide the wrong data. */
-        probe_begin(test, PROBE_ONCE);
+        test_diagnosis_begin(test);
         struct ledger_balance balance = balance_keys(&check);
-        report_lost_keys(&check, probe_end(test).code == CL_SUCCESS ? &balance : NULL);
+        report_lost_keys(&check, test_diagnosis_end(test) ? &balance : NULL);
     }
     report_flaw(&check, &check.oracle.disorder, "out of order");
     report_flaw(&check, &check.oracle.parted, "values parted from their keys");
