@@ -42,7 +42,8 @@ json_t *task_prepare(struct task *task, const struct spec *spec, const struct de
             capped_sum(task->demand.host_bytes, device->info.host_memory ? task->demand.device_bytes : 0);
         task->most_memory = task->demand.alone ? usable_memory(budget) : task->memory;
         task->timeout = as_seconds(param_at(keys, "timeout"));
-        task->rule = stated_rule(keys, spec->kind->rule);
+        task->rule =
+            stated_rule(keys, spec->kind->rule ? spec->kind->rule : &(struct rule){.type = RULE_ROBUSTNESS});
         if (task->memory > usable_memory(budget))
             verdict = skip_for_budget(task, budget);
     }

@@ -75,7 +75,7 @@ static cl_int hang_in_launch(struct faulty_command *command)
 static cl_int exit_in_launch(struct faulty_command *command)
 {
     if (is_nth_launch(command))
-        _exit(0);
+        exit(0);
     return self.submit(command);
 }
 

@@ -1,0 +1,114 @@
+"""Baselines, shards and --resume, in real runs."""
+
+import signal
+
+import pytest
+
+from small_cases import is_alive, small_cases, wait_for_record, wait_until
+
+NO_SHRINKING = ("--shrink-time", 0)
+
+
+def standings(run):
+    return {test_id: result["standing"] for test_id, result in run.results.items()}
+
+
+def test_the_failures_of_a_run_are_its_baseline(clconform):
+    options = (clconform.case(small_cases("a", "wrong")), "--all-devices", *NO_SHRINKING)
+    env = {"POCL_DEVICES": "pthread basic"}
+    assert clconform(*options, env=env).status == 1
+    run = clconform(*options, "--baseline", "clconform-out/failures", env=env)
+    assert run.status == 0
+    assert "failures/pocl-cpu-2.csv" in run.stdout
+    assert not run.of_type("rerun") and not run.of_type("finding")
+    assert len(run.junit.findall(".//skipped")) == 2
+
+
+@pytest.mark.sanitized
+def test_new_worse_and_fixed_results_fail_the_run(clconform):
+    lines = "s/a,Fail\ns/crashes,Fail\ns/wrong-known,Crash\ns/b,Flake\nother-file/test,Fail\n"
+    case = clconform.case(small_cases("a", "b", "crashes", "wrong-known", "wrong-new"))
+    run = clconform(case, "--baseline", clconform.case(lines, "known.csv"), *NO_SHRINKING)
+    assert run.status == 1
+    assert standings(run) == {
+        "s/a": "fixed",
+        "s/b": "expected",
+        "s/crashes": "worse",
+        "s/wrong-known": "known",
+        "s/wrong-new": "new",
+    }
+    assert "known.csv:1" in run.stdout and "known.csv:2" in run.stdout
+    assert not run.of_type("stale")
+
+
+def test_a_known_flake_keeps_the_run_green(clconform):
+    baseline = clconform.case("s/a,Flake\n", "known.csv")
+    run = clconform(clconform.case(small_cases("a")), "--baseline", baseline, faulty="fail-once")
+    assert (run.status, run.verdicts) == (0, {"s/a": "flaky"})
+
+
+def test_a_line_that_names_no_built_in_test_is_stale_whatever_the_filter(clconform):
+    everything = clconform("list", "--profile", "full").stdout.split()
+    chosen = next(test_id for test_id in everything if test_id.startswith("scan/") and test_id.endswith("/size=10"))
+    lines = f"{everything[-1]},Fail\ndiscovery/other,Crash\nscan/gone/size=1,Fail\n"
+    run = clconform("--filter", chosen, "--baseline", clconform.case(lines, "known.csv"))
+    assert (run.status, run.verdicts) == (1, {chosen: "pass"})
+    assert [(stale["line"], stale["id"]) for stale in run.of_type("stale")] == [(3, "scan/gone/size=1")]
+
+
+def test_a_bad_baseline_is_found_before_any_test_runs(clconform):
+    clconform.case("s/a,Broken\n", "known/pocl-cpu.csv")
+    run = clconform(clconform.case(small_cases("a")), "--baseline", "known")
+    assert run.status == 2
+    assert "known/pocl-cpu.csv:1:" in run.stderr
+    assert not run.records
+
+
+def test_shards_are_disjoint_and_merge_into_a_whole_run(clconform):
+    case = clconform.case(small_cases(*"abcde"))
+    shards = [clconform(case, "--shard", f"{number}/2", "--out", f"shard{number}") for number in (1, 2)]
+    assert sorted(test_id for shard in shards for test_id in shard.results) == [f"s/{name}" for name in "abcde"]
+    assert clconform("report", "shard1", "shard2", "--out", "merged").status == 0
+    assert clconform("report", "shard1", "--out", "half").status == 3
+
+
+def stop_in_second_test(clconform, case, number):
+    process = clconform.start(case, "--jobs", 1, faulty="hang:2")
+    wait_for_record(clconform, "start", "s/b")
+    process.send_signal(number)
+    return clconform.finish(process)
+
+
+@pytest.mark.sanitized
+def test_resume_after_a_kill(clconform):
+    case = clconform.case(small_cases("a", "b", "c"))
+    killed = stop_in_second_test(clconform, case, signal.SIGKILL)
+    wait_until(lambda: not any(map(is_alive, clconform.layer_loads())))
+    journal = killed.out / "results.jsonl"
+    torn = journal.read_bytes() + b'{"type":"result","id":"s/b","dev'
+    journal.write_bytes(torn)
+
+    other_cases = clconform.case(small_cases("a", "b", "d"), "other.yaml")
+    for words, cause in [
+        ((case, "--seed", 2), "its seed was 1"),
+        ((other_cases,), "other cases"),
+        ((case, "--device", 1), "its device was pocl-cpu,"),
+    ]:
+        env = {"POCL_DEVICES": "pthread basic"} if "--device" in words else None
+        refused = clconform(*words, "--resume", env=env)
+        assert refused.status == 2 and cause in refused.stderr
+        assert journal.read_bytes() == torn
+
+    run = clconform(case, "--resume")
+    assert run.status == 3
+    assert run.verdicts == {"s/a": "pass", "s/b": "error", "s/c": "pass"}
+    assert [start["id"] for start in run.of_type("start")] == ["s/a", "s/b", "s/c"]
+
+
+def test_resume_after_a_signal_runs_what_was_left(clconform):
+    case = clconform.case(small_cases("a", "b", "c"))
+    stop_in_second_test(clconform, case, signal.SIGTERM)
+    run = clconform(case, "--resume", "--jobs", 1)
+    assert run.status == 0
+    assert [start["id"] for start in run.of_type("start")] == ["s/a", "s/b", "s/b", "s/c"]
+    assert len(run.junit.findall(".//testcase")) == 3
