@@ -444,6 +444,20 @@ cases:
       - launch: {kernel: ids, global: [7, 5, 3], offset: [0, size, 2*size], args: [indices, told, {uint: [0, size, 2*size, 0]}]}
       - check: {buffer: told, equals: [3, 7, 5, 3, 0, size, 2*size, 7, 5, 3]}
 
+  - <<: *launch-case
+    name: ids-by-variable
+    about: The id and size functions take a dimension that is known only at run time, one past the range included.
+    before: [{buffer: {name: told, type: uint, count: 7}}]
+    variants:
+      - name: y
+        steps:
+          - launch: {<<: &by-variable {kernel: ids_by_variable, global: [4, 15], local: [2, 3], offset: [7, 9]}, args: [told, {uint: 1}]}
+          - check: {buffer: told, equals: [23, 2, 4, 15, 3, 5, 9]}
+      - name: past-the-range
+        steps:
+          - launch: {<<: *by-variable, args: [told, {uint: 2}]}
+          - check: {buffer: told, equals: [0, 0, 0, 1, 1, 1, 0]}
+
   - name: far-offset
     about: A global offset that takes ids past 32 bits is not cut.
     kind: steps

@@ -153,7 +153,9 @@ cases:
     about: Two local arguments that each fit, and together do not, are added up.
     rule: *refused-or-right
     size: local_mem*3/2
-    steps: [{launch: {<<: *two-arguments, expect: *clean}}, *check-local]
+    # An overrun may land in the memory of another compute unit, and shows only while that one is busy too.
+    before: &out-for-many [{buffer: {name: out, type: uint, count: 16*(size/4)}}]
+    steps: [{launch: {<<: *two-arguments, groups: 16, expect: *clean}}, *check-local]
     after: *valid-launch-still-works
 
   - <<: *local-case
@@ -173,7 +175,8 @@ cases:
     rule: *refused-or-right
     defines: *half-is-static
     size: local_mem*5/4
-    steps: [{launch: {<<: *static-and-argument, expect: *clean}}, *check-local]
+    before: *out-for-many
+    steps: [{launch: {<<: *static-and-argument, groups: 16, expect: *clean}}, *check-local]
     after: *valid-launch-still-works
 
   - name: kernel-local-size

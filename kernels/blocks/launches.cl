@@ -23,10 +23,11 @@ kernel void visit_sparsely(global uchar *data)
         data[id / 0x100000] += id / 0x100000 % 251 + 1;
 }
 
-size_t place(uint dimension)
-{
-    return get_group_id(dimension) * get_local_size(dimension) + get_local_id(dimension);
-}
+/* Macros, so that each query has a constant dimension: ids_by_variable tries the other way. */
+#define PLACE(k) (get_group_id(k) * get_local_size(k) + get_local_id(k))
+#define TELL(told, k)                                                                                        \
+    ((told)[1 + (k)] = get_global_size(k), (told)[4 + (k)] = get_global_offset(k),                           \
+     (told)[7 + (k)] = get_num_groups(k) * get_local_size(k))
 
 size_t linear(size_t x, size_t y, size_t z)
 {
@@ -37,16 +38,28 @@ size_t linear(size_t x, size_t y, size_t z)
  * less the offset that the host says it passed. The first one also stores what it is told of the range. */
 kernel void ids(global uint *indices, global uint *told, uint4 offset)
 {
-    size_t index = linear(place(0), place(1), place(2));
+    size_t index = linear(PLACE(0), PLACE(1), PLACE(2));
     indices[index] = linear(get_global_id(0) - offset.x, get_global_id(1) - offset.y, get_global_id(2) - offset.z);
     if (index != 0)
         return;
     told[0] = get_work_dim();
-    for (uint k = 0; k < 3; k++) {
-        told[1 + k] = get_global_size(k);
-        told[4 + k] = get_global_offset(k);
-        told[7 + k] = get_num_groups(k) * get_local_size(k);
-    }
+    TELL(told, 0);
+    TELL(told, 1);
+    TELL(told, 2);
+}
+
+/* The last work-item stores all that it is told of one dimension, which the compiler cannot know. */
+kernel void ids_by_variable(global uint *told, uint k)
+{
+    if (linear(PLACE(0), PLACE(1), PLACE(2)) + 1 != linear(0, 0, get_global_size(2)))
+        return;
+    told[0] = get_global_id(k);
+    told[1] = get_local_id(k);
+    told[2] = get_group_id(k);
+    told[3] = get_global_size(k);
+    told[4] = get_local_size(k);
+    told[5] = get_num_groups(k);
+    told[6] = get_global_offset(k);
 }
 
 /* The three loops sum `turns` entries of a table of 256, which no compiler can do in closed form. */
