@@ -125,6 +125,16 @@ def test_an_output_that_was_never_written_is_called_poison(clconform):
     assert run.results["s/a/size=3"]["message"] == "keys were lost: 3 of 3; still poison: 3"
 
 
+def test_values_are_checked_where_the_keys_are_right(clconform):
+    """With equal keys any order of them is right, so only the values can show the damage."""
+    case = clconform.case(suite(sort(algorithm="split", values="index", input="all-equal", group=3, size=9)))
+
+    run = clconform(case, "--shrink-time", 0, faulty="barrier-ignored")
+
+    assert run.verdicts == {"s/a": "fail"}
+    assert "not stable from element" in text_of(run.results["s/a"])
+
+
 @pytest.mark.parametrize(
     "keys",
     [
