@@ -1,7 +1,7 @@
 /* Writes or checks the pattern of harness/kinds/pattern_data.h, in blocks of four 64-bit cells.
  *
- * Shape: no barriers and no local memory. A work-group takes `run` rows of one block per work-item, so a
- * group of one walks consecutive memory, as a CPU likes, and a wide group coalesces, as a GPU does.
+ * Shape: no barriers, local memory or atomics, so that nothing but memory is on trial. Each work-item takes
+ * `run` blocks that are `stride` apart: 1, as a CPU likes, or the work-group size, which coalesces on a GPU.
  * A launch covers the blocks from `first` to before `end`. The buffer's last block may be a partial one.
  * It takes no -D options. */
 
@@ -12,32 +12,25 @@ typedef union {
     uchar bytes[32];
 } block_t;
 
-/* The host sets the counters. Block numbers count from the launch's `first`. */
-typedef struct {
-    uint visited;
-    uint wrong;
-    uint first_wrong;
-    uint last_wrong;
-    uchar sample[32]; /* the launch's first block, as the kernel saw it */
-} report_t;
-
 ulong4 block_at(ulong origin, ulong block)
 {
     ulong4 state = origin + block * (4 * STEP) + (ulong4)(0, STEP, 2 * STEP, 3 * STEP);
     return state ^ state >> 32;
 }
 
-ulong first_block(ulong first, uint run)
+ulong first_block(ulong first, uint run, uint stride)
 {
-    return first + (ulong)get_group_id(0) * get_local_size(0) * run + get_local_id(0);
+    uint item = get_global_id(0);
+    return first + (ulong)(item - item % stride) * run + item % stride;
 }
 
-kernel void pattern_write(global ulong4 *data, ulong size, ulong origin, ulong first, ulong end, uint run)
+kernel void pattern_write(global ulong4 *data, ulong size, ulong origin, ulong first, ulong end, uint run,
+                          uint stride)
 {
-    ulong block = first_block(first, run);
-    ulong stop = min(end, block + (ulong)run * get_local_size(0));
+    ulong block = first_block(first, run, stride);
+    ulong stop = min(end, block + (ulong)run * stride);
 
-    for (; block < min(stop, size / 32); block += get_local_size(0))
+    for (; block < min(stop, size / 32); block += stride)
         data[block] = block_at(origin, block);
     if (block < stop) {
         block_t wanted = {block_at(origin, block)};
@@ -46,37 +39,38 @@ kernel void pattern_write(global ulong4 *data, ulong size, ulong origin, ulong f
     }
 }
 
-void report_wrong(global report_t *report, uint block)
+/* A tally holds the blocks visited, the wrong ones among them, and the first and last of those. Its block
+ * numbers count from the launch's `first`. */
+uint4 count_block(uint4 tally, uint block, ulong difference)
 {
-    atomic_inc(&report->wrong);
-    atomic_min(&report->first_wrong, block);
-    atomic_max(&report->last_wrong, block);
+    if (difference)
+        tally = (uint4)(tally.x, tally.y + 1, tally.y ? tally.z : block, block);
+    tally.x++;
+    return tally;
 }
 
+/* `report` receives the launch's first block as the kernel sees it, and then a tally for each work-item. */
 kernel void pattern_check(global const ulong4 *data, ulong size, ulong origin, ulong first, ulong end, uint run,
-                          global report_t *report)
+                          uint stride, global uint4 *report)
 {
-    ulong block = first_block(first, run);
-    ulong stop = min(end, block + (ulong)run * get_local_size(0));
-    uint visited = 0;
+    ulong block = first_block(first, run, stride);
+    ulong stop = min(end, block + (ulong)run * stride);
+    uint4 tally = 0;
 
-    for (; block < min(stop, size / 32); block += get_local_size(0), visited++) {
+    for (; block < min(stop, size / 32); block += stride) {
         ulong4 difference = data[block] ^ block_at(origin, block);
-        if (difference.x | difference.y | difference.z | difference.w)
-            report_wrong(report, block - first);
+        tally = count_block(tally, block - first, difference.x | difference.y | difference.z | difference.w);
     }
     if (block < stop) {
         block_t wanted = {block_at(origin, block)};
         uchar difference = 0;
         for (uint k = 0; k < size % 32; k++)
             difference |= ((global const uchar *)(data + block))[k] ^ wanted.bytes[k];
-        if (difference)
-            report_wrong(report, block - first);
-        visited++;
+        tally = count_block(tally, block - first, difference);
     }
-    atomic_add(&report->visited, visited);
+    report[2 + get_global_id(0)] = tally;
 
     if (get_global_id(0) == 0)
         for (uint k = 0; k < min(32UL, size - first * 32); k++)
-            report->sample[k] = ((global const uchar *)(data + first))[k];
+            ((global uchar *)report)[k] = ((global const uchar *)(data + first))[k];
 }

@@ -4,29 +4,39 @@
 
 #include <string.h>
 
-/* report_t in the kernels. */
-struct launch_report {
+struct tally {
     cl_uint visited;
     cl_uint wrong;
     cl_uint first_wrong;
     cl_uint last_wrong;
-    cl_uchar sample[PATTERN_BLOCK];
 };
 
+struct launch_report {
+    cl_uchar sample[PATTERN_BLOCK];
+    struct tally tallies[];
+};
+
+static uint64_t items_for(const struct pattern_kernels *kernels, uint64_t blocks)
+{
+    return divide_up(blocks, kernels->group * kernels->run) * kernels->group;
+}
+
+static size_t report_size(uint64_t items)
+{
+    return sizeof(struct launch_report) + items * sizeof(struct tally);
+}
+
+/* A CPU's group is as wide as its vectors, since some drivers run one work-item in each lane. */
 static void choose_shape(struct pattern_kernels *kernels)
 {
     struct test *test = kernels->test;
+    bool cpu = strcmp(test_device(test)->type, "cpu") == 0;
+    uint64_t most = min_u64(kernel_max_group(test, kernels->write), kernel_max_group(test, kernels->check));
 
-    if (strcmp(test_device(test)->type, "cpu") == 0) {
-        kernels->group = 1;
-        kernels->run = 2048;
-        kernels->slice = 32 * MIB / PATTERN_BLOCK;
-        return;
-    }
-    kernels->group =
-        min_u64(256, min_u64(kernel_max_group(test, kernels->write), kernel_max_group(test, kernels->check)));
-    kernels->run = 16;
-    kernels->slice = GIB / PATTERN_BLOCK;
+    kernels->group = min_u64(most, cpu ? 8 : 256);
+    kernels->stride = cpu ? 1 : kernels->group;
+    kernels->run = cpu ? 2048 : 512;
+    kernels->slice = (cpu ? 32 * MIB : GIB) / PATTERN_BLOCK;
 }
 
 /* Some drivers compile and link at a kernel's first launch, which must not fall where memory is short. */
@@ -50,8 +60,11 @@ struct pattern_kernels pattern_kernels_open(struct test *test)
 
     kernels.write = kernel_create(test, program, "pattern_write");
     kernels.check = kernel_create(test, program, "pattern_check");
-    kernels.report = buffer_create(test, CL_MEM_READ_WRITE, sizeof(struct launch_report), NULL);
     choose_shape(&kernels);
+
+    size_t largest_report = report_size(items_for(&kernels, kernels.slice));
+    kernels.report = buffer_create(test, CL_MEM_READ_WRITE, largest_report, NULL);
+    kernels.host_report = test_host_memory(test, largest_report);
     warm_up(&kernels);
     return kernels;
 }
@@ -59,13 +72,17 @@ struct pattern_kernels pattern_kernels_open(struct test *test)
 static void launch(const struct pattern_kernels *kernels, struct kernel *kernel, struct buffer *buffer,
                    uint64_t origin, uint64_t first, uint64_t end)
 {
-    const struct arg args[] = {
-        ARG_BUFFER(buffer), ARG_ULONG(buffer_size(buffer)), ARG_ULONG(origin),          ARG_ULONG(first),
-        ARG_ULONG(end),     ARG_UINT(kernels->run),         ARG_BUFFER(kernels->report)};
-    uint64_t groups = divide_up(end - first, kernels->group * kernels->run);
+    const struct arg args[] = {ARG_BUFFER(buffer),
+                               ARG_ULONG(buffer_size(buffer)),
+                               ARG_ULONG(origin),
+                               ARG_ULONG(first),
+                               ARG_ULONG(end),
+                               ARG_UINT(kernels->run),
+                               ARG_UINT(kernels->stride),
+                               ARG_BUFFER(kernels->report)};
 
     kernel_set_args(kernels->test, kernel, args, COUNT_OF(args) - (kernel == kernels->write));
-    kernel_launch(kernels->test, kernel, RANGE_1D(groups * kernels->group, kernels->group), NULL);
+    kernel_launch(kernels->test, kernel, RANGE_1D(items_for(kernels, end - first), kernels->group), NULL);
 }
 
 void pattern_kernels_write(const struct pattern_kernels *kernels, struct buffer *buffer, uint64_t origin)
@@ -77,25 +94,35 @@ void pattern_kernels_write(const struct pattern_kernels *kernels, struct buffer 
     test_finish(kernels->test);
 }
 
+static void add_tally(struct pattern_survey *survey, const struct tally *tally, uint64_t first)
+{
+    survey->visited += tally->visited;
+    if (tally->wrong == 0)
+        return;
+    survey->wrong += tally->wrong;
+    survey->first_wrong = min_u64(survey->first_wrong, first + tally->first_wrong);
+    survey->last_wrong = max_u64(survey->last_wrong, first + tally->last_wrong);
+}
+
 struct pattern_survey pattern_kernels_survey(const struct pattern_kernels *kernels, struct buffer *buffer,
                                              uint64_t origin, uint64_t first, uint64_t end)
 {
-    struct pattern_survey survey = {0};
+    struct pattern_survey survey = {.first_wrong = UINT64_MAX};
+    struct launch_report *report = kernels->host_report;
 
     for (uint64_t at = first; at < end && test_ok(kernels->test); at += kernels->slice) {
-        struct launch_report report = {.first_wrong = UINT32_MAX};
+        uint64_t slice_end = min_u64(at + kernels->slice, end);
+        uint64_t items = items_for(kernels, slice_end - at);
 
-        buffer_write(kernels->test, kernels->report, 0, sizeof report, &report, NULL);
-        launch(kernels, kernels->check, buffer, origin, at, min_u64(at + kernels->slice, end));
-        buffer_read(kernels->test, kernels->report, 0, sizeof report, &report, NULL);
+        /* A work-item that never runs then leaves its blocks uncounted. */
+        memset(report, 0, report_size(items));
+        buffer_write(kernels->test, kernels->report, 0, report_size(items), report, NULL);
+        launch(kernels, kernels->check, buffer, origin, at, slice_end);
+        buffer_read(kernels->test, kernels->report, 0, report_size(items), report, NULL);
         if (at == first)
-            memcpy(survey.sample, report.sample, sizeof survey.sample);
-        if (report.wrong > 0 && survey.wrong == 0)
-            survey.first_wrong = at + report.first_wrong;
-        if (report.wrong > 0)
-            survey.last_wrong = at + report.last_wrong;
-        survey.visited += report.visited;
-        survey.wrong += report.wrong;
+            memcpy(survey.sample, report->sample, sizeof survey.sample);
+        for (uint64_t item = 0; item < items; item++)
+            add_tally(&survey, &report->tallies[item], at);
     }
     test_finish(kernels->test);
     return survey;

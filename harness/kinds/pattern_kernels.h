@@ -9,7 +9,9 @@ struct pattern_kernels {
     struct kernel *write;
     struct kernel *check;
     struct buffer *report;
+    struct launch_report *host_report;
     uint64_t group;
+    uint64_t stride;
     uint64_t run;   /* blocks for each work-item */
     uint64_t slice; /* blocks for each launch */
 };

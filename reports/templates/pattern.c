@@ -7,6 +7,7 @@ enum pattern_path {
     BY_COPY
 };
 
+#define PATTERN_REPORT_ROWS 4096
 #define PATTERN_STEP 0x9E3779B97F4A7C15ULL
 #define PATTERN_INVERSE_STEP 0xF1DE83E19937733DULL
 #define PATTERN_TAG_STRIDE ((1ULL << 40) + 0x3779B1)
@@ -15,7 +16,7 @@ static struct {
     cl_kernel write, check;
     cl_mem report, staging;
     size_t write_piece, read_piece, group;
-    cl_uint run;
+    cl_uint run, stride;
     uint64_t stream;
     cl_event event;
     unsigned char *host;
@@ -85,30 +86,34 @@ cl_int pattern_await(cl_int code)
 /* Runs `kernel` over the whole buffer, 32 MiB at a time. */
 cl_int pattern_launch(cl_kernel kernel, cl_mem buffer, cl_ulong size, unsigned tag)
 {
+    /* From the third on: each work-item's blocks visited and wrong, and the first and last wrong one. */
+    static cl_uint4 report[PATTERN_REPORT_ROWS];
     cl_ulong origin = pattern_origin(tag), blocks = (size + 31) / 32;
     cl_int code = CL_SUCCESS;
     for (cl_ulong first = 0, end; first < blocks && code == CL_SUCCESS; first = end) {
-        cl_uint report[4] = {0, 0, ~0U, 0}; /* blocks visited and wrong, the first and last wrong one */
         end = min_of(first + (1 << 20), blocks);
-        size_t global = ((end - first - 1) / (pattern.group * pattern.run) + 1) * pattern.group;
+        size_t items = ((end - first - 1) / (pattern.group * pattern.run) + 1) * pattern.group;
+        size_t report_size = (2 + items) * sizeof report[0], visited = 0;
         ARG(kernel, 0, buffer);
         ARG(kernel, 1, size);
         ARG(kernel, 2, origin);
         ARG(kernel, 3, first);
         ARG(kernel, 4, end);
         ARG(kernel, 5, pattern.run);
-        CHECK(clEnqueueWriteBuffer(queue, pattern.report, CL_TRUE, 0, sizeof report, report, 0, NULL, NULL));
-        code =
-            clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &pattern.group, 0, NULL, &pattern.event);
-        code = pattern_await(code);
+        ARG(kernel, 6, pattern.stride);
+        memset(report, 0, report_size);
+        CHECK(clEnqueueWriteBuffer(queue, pattern.report, CL_TRUE, 0, report_size, report, 0, NULL, NULL));
+        code = pattern_await(
+            clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &pattern.group, 0, NULL, &pattern.event));
         if (code != CL_SUCCESS || kernel != pattern.check)
             continue;
-        CHECK(clEnqueueReadBuffer(queue, pattern.report, CL_TRUE, 0, sizeof report, report, 0, NULL, NULL));
-        if (report[1] > 0)
-            FAIL("a kernel sees %u wrong blocks of 32 bytes in buffer %u, from byte %llu on", report[1], tag,
-                 (unsigned long long)(first + report[2]) * 32);
-        if (report[0] != end - first)
-            FAIL("the checking kernel counted %u of %u blocks", report[0], (unsigned)(end - first));
+        CHECK(clEnqueueReadBuffer(queue, pattern.report, CL_TRUE, 0, report_size, report, 0, NULL, NULL));
+        for (size_t row = 2; row < 2 + items; visited += report[row++].s[0])
+            if (report[row].s[1] > 0)
+                FAIL("a kernel sees wrong data in the 32 bytes at byte %llu of buffer %u",
+                     (unsigned long long)(first + report[row].s[2]) * 32, tag);
+        if (visited != end - first)
+            FAIL("the checking kernel counted %zu of %zu blocks", visited, (size_t)(end - first));
     }
     return code;
 }
@@ -195,13 +200,14 @@ void pattern_open(size_t piece, int kernels, int copies)
 
     cl_device_type type;
     CHECK(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
-    pattern.group = type & CL_DEVICE_TYPE_CPU ? 1 : wg;
-    pattern.run = type & CL_DEVICE_TYPE_CPU ? 2048 : 16;
+    pattern.group = type & CL_DEVICE_TYPE_CPU ? min_of(8, wg) : wg;
+    pattern.stride = type & CL_DEVICE_TYPE_CPU ? 1 : wg;
+    pattern.run = type & CL_DEVICE_TYPE_CPU ? 2048 : 512;
     cl_program program = build(pattern_source, "");
     pattern.write = kernel_of(program, "pattern_write");
     pattern.check = kernel_of(program, "pattern_check");
-    pattern.report = buffer_of(48);
-    ARG(pattern.check, 6, pattern.report);
+    pattern.report = buffer_of(PATTERN_REPORT_ROWS * sizeof(cl_uint4));
+    ARG(pattern.check, 7, pattern.report);
 
     cl_mem first_use = buffer_of(32); /* some drivers compile at a kernel's first launch */
     CHECK(pattern_launch(pattern.write, first_use, 32, 0));
