@@ -71,18 +71,24 @@ cases:
   - name: past-the-limit
     about: A size that the device cannot serve must be refused at creation, even where it looks small in fewer bits.
     kind: alloc
-    profile: quick
     expect: CL_INVALID_BUFFER_SIZE
     rule: *above-the-limit
-    size:
-      - max_alloc+1
-      - max_alloc+page
-      - {name: past-global-mem, value: "max(global_mem, max_alloc)+1"}
-      - {name: small-in-31-bits, value: "min((max_alloc/2^31+1)*2^31+4096, size_max)"}
-      - {name: small-in-32-bits, value: "min((max_alloc/2^32+1)*2^32+4096, size_max)"}
-      - {name: sign-bit, value: size_max/2+1+4096}
-      - {name: wraps-when-rounded-up, value: size_max-page+2}
-      - size_max
+    variants:
+      - profile: quick
+        size:
+          - max_alloc+1
+          - max_alloc+page
+          - {name: past-global-mem, value: "max(global_mem, max_alloc)+1"}
+          # Far beyond any memory, so that a driver with no check does not go and take it.
+          - {name: small-in-31-bits, value: "min(2^48+2^31+4096, size_max)"}
+          - {name: small-in-32-bits, value: "min(2^48+4096, size_max)"}
+          - {name: sign-bit, value: size_max/2+1+4096}
+          - {name: wraps-when-rounded-up, value: size_max-page+2}
+          - size_max
+      - profile: full
+        size:
+          - {name: nearest-small-in-31-bits, value: "min((max_alloc/2^31+1)*2^31+4096, size_max)"}
+          - {name: nearest-small-in-32-bits, value: "min((max_alloc/2^32+1)*2^32+4096, size_max)"}
 
   - name: past-the-limit-with-flags
     about: No flag may lead round the check of the size.
