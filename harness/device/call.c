@@ -13,6 +13,19 @@ struct call call_begin(struct test *test, const char *name, const char *format, 
     return call;
 }
 
+static bool is_refusal(const struct call *call)
+{
+    return is_resource_error(call->code) || call->code == call->other_refusal;
+}
+
+/* Once a command has failed, its context may answer any call with any error. */
+static bool may_follow_from_failed_command(const struct call *call)
+{
+    const struct test *test = call->test;
+    return call->code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ||
+           (!is_refusal(call) && (!test->probing || test->probe_enqueues));
+}
+
 /* Takes in how an attempt ended, and tells whether to make another. */
 static bool goes_again(struct call *call, bool injected)
 {
@@ -26,8 +39,7 @@ static bool goes_again(struct call *call, bool injected)
     if (call->is_handled && call->is_handled(call->code) && !test->probing && !injected)
         return false;
 
-    /* This code only passes on that of an earlier command, which is the one to report. */
-    if (call->code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && !injected) {
+    if (!injected && may_follow_from_failed_command(call)) {
         commands_retire(test);
         if (!test_ok(test))
             return false;
@@ -36,7 +48,7 @@ static bool goes_again(struct call *call, bool injected)
         .call = call->name,
         .arguments = call->arguments,
         .code = call->code,
-        .refusal = is_resource_error(call->code) || call->code == call->other_refusal,
+        .refusal = is_refusal(call),
         .blocking = call->blocking,
         .injected = injected,
         .modest = call->modest,

@@ -10,6 +10,10 @@ enum {
     UNWATCHED_COMMANDS = 32
 };
 
+enum {
+    STATUS_QUERIES = 3
+};
+
 static const struct order in_order = {0};
 
 static const struct queue *queue_of(const struct call *call)
@@ -19,6 +23,7 @@ static const struct queue *queue_of(const struct call *call)
 
 void command_prepare(struct call *call, const struct order *order, bool can_block)
 {
+    call->test->probe_enqueues |= call->test->probing;
     call->order = order ? order : &in_order;
     call->queue = queue_of(call)->handle;
     call->blocking = can_block && !call->order->nonblocking;
@@ -26,15 +31,21 @@ void command_prepare(struct call *call, const struct order *order, bool can_bloc
     call->wait = event_handles(call->order->wait, call->order->wait_count);
 }
 
-/* Stays above CL_COMPLETE where the driver will not tell. */
-static cl_int status_of(const struct test *test, const struct command *command)
+/* Where the driver will not tell, the command counts as failed, with the query's name and code. */
+static cl_int status_of(const struct test *test, struct command *command)
 {
-    cl_int status = CL_QUEUED;
-    struct trace_call *query = trace_begin(test->session->trace, "clGetEventInfo", command->call);
-    const cl_int code =
-        clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    trace_end_routine(test->session->trace, query, code);
-    return code == CL_SUCCESS ? status : CL_QUEUED;
+    cl_int code = CL_SUCCESS;
+    for (int attempt = 0; attempt < STATUS_QUERIES; attempt++) {
+        cl_int status = CL_QUEUED;
+        struct trace_call *query = trace_begin(test->session->trace, "clGetEventInfo", command->call);
+        code =
+            clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+        trace_end_routine(test->session->trace, query, code);
+        if (code == CL_SUCCESS)
+            return status;
+    }
+    command->call = "clGetEventInfo";
+    return code;
 }
 
 static void let_go(struct test *test, const struct command *command)
@@ -60,8 +71,11 @@ static void conclude(struct test *test, const struct command *command, cl_int st
                                     .injected = injected,
                                     .modest = command->modest,
                                     .ladder = test->trial->ladder};
+    const bool probing = test->probing;
     struct retry never_a_repeat;
+    test->probing = probing && (command->probed || !test->probe_enqueues);
     failure_handle(test, &failure, &never_a_repeat);
+    test->probing = probing;
 }
 
 enum retiring {
@@ -76,7 +90,7 @@ static void retire(struct test *test, enum retiring which)
     size_t kept = 0;
     const size_t count = test->command_count;
     for (size_t i = 0; i < count; i++) {
-        const struct command command = test->commands[i];
+        struct command command = test->commands[i];
         if (which == RETIRE_OLDEST && kept) {
             if (kept < i)
                 memmove(&test->commands[kept], &test->commands[i], (count - i) * sizeof command);
@@ -152,12 +166,12 @@ void commands_release(struct test *test)
 }
 
 /* Nothing is judged here: the command's status tells what became of it. */
-static void wait_for(struct test *test, const struct command *command)
+static void wait_for(struct test *test, struct command command)
 {
-    if (status_of(test, command) <= CL_COMPLETE)
+    if (status_of(test, &command) <= CL_COMPLETE)
         return;
-    struct trace_call *wait = trace_begin(test->session->trace, "clWaitForEvents", command->call);
-    trace_end(test->session->trace, wait, clWaitForEvents(1, &command->event));
+    struct trace_call *wait = trace_begin(test->session->trace, "clWaitForEvents", command.call);
+    trace_end(test->session->trace, wait, clWaitForEvents(1, &command.event));
 }
 
 void test_finish(struct test *test)
@@ -169,7 +183,7 @@ void test_finish(struct test *test)
         queue_flush(test, queue);
     if (!test->unset_events && !test->dependency_failed) {
         for (size_t i = 0; i < test->command_count && test_ok(test); i++)
-            wait_for(test, &test->commands[i]);
+            wait_for(test, test->commands[i]);
         commands_retire(test);
         for (struct queue *queue = test->queues; queue; queue = queue->next)
             queue_finish(test, queue);

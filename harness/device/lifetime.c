@@ -65,11 +65,12 @@ struct test *test_begin(struct session *session, struct trial *trial)
     return test;
 }
 
-struct test *test_begin_beside(const struct test *parent)
+struct test *test_begin_beside(const struct test *parent, size_t threads)
 {
     struct test *test = new_test(parent->session, parent->trial, parent->context);
     test->live_bytes = parent->live_bytes;
     test->largest_buffer = parent->largest_buffer;
+    test->other_threads = threads - 1;
     test->queue = queue_create(test, 0, 0);
     return test;
 }

@@ -151,6 +151,7 @@ void probe_begin(struct test *test, enum probe_mode mode)
         die("a probe within a probe");
     test->probing = true;
     test->probe_mode = mode;
+    test->probe_enqueues = false;
     test->probed = (struct failure){.call = "no call"};
 }
 

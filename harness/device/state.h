@@ -126,11 +126,13 @@ struct test {
     size_t unset_events;
     uint64_t live_bytes;
     uint64_t largest_buffer;
+    uint64_t other_threads; /* which are taken to hold as much memory as this one */
     bool dependency_failed;
     bool abandoned; /* the driver's state is past trusting: release nothing */
 
     bool probing;
     enum probe_mode probe_mode;
+    bool probe_enqueues;   /* it has a command of its own, and so does not answer for earlier ones */
     struct failure probed; /* its code is CL_SUCCESS until a call of the probe fails */
     bool diagnosing;
     bool diagnosis_failed;
@@ -143,8 +145,8 @@ static inline bool probe_has_failed(const struct test *test)
 }
 
 /* lifetime.c */
-/* A test for another thread, on the same context and terms. */
-struct test *test_begin_beside(const struct test *parent);
+/* A test for one of `threads` further threads, on the same context and terms. */
+struct test *test_begin_beside(const struct test *parent, size_t threads);
 
 /* test.c */
 /* Takes the record over. */

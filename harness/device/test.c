@@ -70,7 +70,7 @@ bool memory_is_modest(const struct test *test, uint64_t more)
 {
     const struct device_info *device = test_device(test);
     return max_u64(test->largest_buffer, more) < device->max_alloc / 8 &&
-           capped_sum(test->live_bytes, more) < device->global_mem / 8;
+           capped_sum(test->live_bytes, more) < device->global_mem / 8 / (1 + test->other_threads);
 }
 
 __attribute__((format(printf, 4, 0))) static void store(struct outcome *outcome, enum symptom symptom,
@@ -141,6 +141,18 @@ void test_mistake(struct test *test, const char *format, ...)
     if (takes_observation(test))
         store(&test->outcome, SYMPTOM_MISTAKE, NULL, format, arguments);
     va_end(arguments);
+}
+
+void test_overrule_refusal(struct test *test)
+{
+    struct outcome *outcome = &test->outcome;
+    const bool refused = outcome->observation.symptom == SYMPTOM_REFUSED || outcome->observation.injected;
+    if (test->diagnosing || test_ok(test) || (outcome->observation.symptom != SYMPTOM_NONE && !refused))
+        return;
+    outcome->observation = (struct observation){0};
+    outcome->restart = (struct retry){0};
+    test->probed.code = CL_SUCCESS;
+    test_detail(test, "a later call failed, so there may be more wrong data than was seen");
 }
 
 void test_warn(struct test *test, const char *format, ...)

@@ -43,6 +43,9 @@ void test_observe(struct test *test, enum symptom symptom, const struct rule *ru
     PRINTF_LIKE(4);
 void test_skip(struct test *test, const char *format, ...) PRINTF_LIKE(2);
 void test_mistake(struct test *test, const char *format, ...) PRINTF_LIKE(2);
+/* For a check that has found wrong data, and was then cut short by a refused call or a failed event: takes
+ * back the retry or the refusal, so that the wrong data can be observed. */
+void test_overrule_refusal(struct test *test);
 /* Something permitted that hurts users. The test goes on, and ends as `warn` unless worse follows. */
 void test_warn(struct test *test, const char *format, ...) PRINTF_LIKE(2);
 /* A further line under the message, for the diagnosis or for the record. */
@@ -66,7 +69,8 @@ void test_measure_curve(struct test *test, const char *name, const char *unit, c
                         const double *values, size_t count);
 
 /* A probe is for calls that may fail. Between its begin and its end, the first call or event that fails is
- * not judged: it makes the remaining calls no-ops, and is handed to the kind. Probes do not nest. */
+ * not judged: it makes the remaining calls no-ops, and is handed to the kind. A probe that enqueues a command
+ * does not answer for those from before it. Probes do not nest. */
 enum probe_mode {
     PROBE_ONCE,    /* nothing is retried */
     PROBE_RETRIED, /* a refused call is first repeated with the remedies that keep the test as it is */

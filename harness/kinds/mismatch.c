@@ -117,6 +117,8 @@ static void describe_runs(struct test *test, const struct mismatch *mismatch)
 
 bool mismatch_report(struct test *test, const struct mismatch *mismatch, const struct rule *rule)
 {
+    if (mismatch->wrong)
+        test_overrule_refusal(test);
     if (!test_ok(test))
         return false;
     if (!mismatch->wrong) {

@@ -1,5 +1,6 @@
 /* The diagnosis of wrong data: where it starts, how much there is, in which runs, and its pattern.
- * Feed it the elements in rising order, then report. It takes constant memory. */
+ * Feed it the elements in rising order, and only those read while test_ok(); then report, whether or not the
+ * test is still ok. It takes constant memory. */
 #pragma once
 
 #include "device/test.h"

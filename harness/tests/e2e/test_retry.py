@@ -122,3 +122,35 @@ def test_a_sweep_that_cannot_recover_fails(clconform):
 def test_a_sweep_does_not_hide_wrong_data(clconform):
     _, result = run_case(clconform, f"{SORT}, inject: {{sweep: for-good}}, retry: {{attempts: 1}}", faulty="kernels-never-run")
     assert (result["verdict"], result["symptom"]) == ("fail", "wrong-data")
+
+
+def test_errors_that_follow_a_failed_command_are_no_violation(clconform):
+    run, result = run_case(clconform, SORT, faulty="context-lost")
+    assert (result["verdict"], ladder(run)) == ("pass", [(1, "new-context", "recovered")])
+
+
+def test_a_refused_status_query_is_a_refusal(clconform):
+    run, result = run_case(clconform, SORT, faulty="event-queries-refused")
+    assert result["verdict"] == "pass"
+    assert [(r["call"], r["error"]) for r in run.of_type("retry")] == [("clGetEventInfo", "CL_OUT_OF_HOST_MEMORY")]
+
+
+def test_a_step_that_may_be_refused_does_not_excuse_an_earlier_one(clconform):
+    second = "}},\n      {launch: {kernel: add, global: 64, args: [a], expect: [CL_SUCCESS, CL_OUT_OF_RESOURCES]"
+    run, result = run_case(clconform, INCREMENT % (second, "i+2"), faulty="error-in-event:1")
+    assert (result["verdict"], ladder(run)) == ("pass", [(1, "new-context", "recovered")])
+    assert result["bytes_checked"] == 64 * 4
+
+
+@pytest.mark.parametrize("where", ["call", "event"])
+def test_a_refused_read_does_not_hide_the_wrong_data_before_it(clconform, where):
+    keys = f"kind: scan, type: uint, size: 1Mi, inject: {{call: clEnqueueReadBuffer, at: {where}, after: 1, times: 99}}"
+    run = clconform(
+        clconform.case(f"version: 1\nsuite: s\ncases:\n  - {{name: c, {keys}}}\n"), "--shrink-time", 0, faulty="wrong-data")
+    assert (run.results["s/c"]["verdict"], run.results["s/c"]["symptom"]) == ("fail", "wrong-data")
+
+
+def test_a_lasting_refusal_on_a_host_thread_fails(clconform):
+    keys = "kind: concurrent, threads: 2, rounds: 1, size: 1, retry: {attempts: 2}"
+    _, result = run_case(clconform, keys, faulty="refuse-some-launches:1")
+    assert (result["verdict"], result["symptom"]) == ("fail", "refused")
