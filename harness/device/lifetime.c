@@ -75,12 +75,14 @@ struct test *test_begin_beside(const struct test *parent, size_t threads)
     return test;
 }
 
-/* After wrong data the driver's heap may be damaged, and after a failed dependency its queues may never
- * drain. A crash or hang in the clean-up would then hide what the test saw, and the worker is about to go
- * anyway. */
+/* After wrong data, or an illegal call that was accepted, the driver's heap may be damaged, and after a
+ * failed dependency its queues may never drain. A crash or hang in the clean-up would then hide what the test
+ * saw, and the worker is about to go anyway. */
 static bool is_past_trusting(const struct test *test)
 {
-    return test->dependency_failed || test_saw_wrong_data(test);
+    const struct observation *seen = &test->outcome.observation;
+    const bool accepted = seen->symptom == SYMPTOM_WRONG_CODE && seen->call && seen->code == CL_SUCCESS;
+    return accepted || test->dependency_failed || test_saw_wrong_data(test);
 }
 
 struct outcome test_end(struct test *test)

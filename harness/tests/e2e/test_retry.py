@@ -154,3 +154,11 @@ def test_a_lasting_refusal_on_a_host_thread_fails(clconform):
     keys = "kind: concurrent, threads: 2, rounds: 1, size: 1, retry: {attempts: 2}"
     _, result = run_case(clconform, keys, faulty="refuse-some-launches:1")
     assert (result["verdict"], result["symptom"]) == ("fail", "refused")
+
+
+def test_nothing_is_released_after_an_illegal_call_was_accepted(clconform):
+    """The call may have damaged the driver's heap, and a crash in the clean-up would hide the finding."""
+    keys = INCREMENT % (", expect: CL_INVALID_WORK_GROUP_SIZE", "i")
+    _, result = run_case(clconform, keys, faulty="observer")
+    assert (result["verdict"], result["symptom"]) == ("fail", "wrong-code")
+    assert "buffer" in clconform.leaked_objects()
