@@ -21,6 +21,7 @@ struct target {
     json_t *findings;   /* the signatures that have their finding */
     json_t *hung_calls; /* call -> how many hangs in it are beyond doubt */
     json_t *hung_cases; /* suite/case -> how many of its tests hung */
+    bool has_leftovers; /* a failure was traced to earlier tests, so any other may be */
     uint64_t sure_hangs;
     uint64_t left_out; /* tests that were not run, because their case kept hanging */
     double test_seconds;

@@ -5,16 +5,24 @@
 #include <math.h>
 
 static const double memory_interval = 0.02;
+/* What a hurried test may still compute for: a driver can compile for seconds inside a launch. */
+static const double compile_seconds = 4;
+
+static bool may_stretch(const struct pool *pool, const struct task *task)
+{
+    return task->timeout > 0 || !pool->limits.timeout_is_fixed;
+}
 
 static struct patience patience_for_test(const struct pool *pool, const struct pool_seat *seat)
 {
     const struct task *task = &seat->task;
     const struct device_record *record = &pool->devices[task->device->index];
-    double timeout = task->timeout > 0 ? task->timeout : pool->limits.timeout;
-    if (task->hurried)
-        timeout = fmin(timeout, 1 + 5 * record->longest_stall + 10 * task->demand.seconds);
-    return record->slowness > 0 ? patience_for_slow_device(timeout, record->slowness, task->demand.seconds)
-                                : (struct patience){timeout, timeout};
+    const double timeout = task->timeout > 0 ? task->timeout : pool->limits.timeout;
+    const double haste = task->hurried ? 1 + 5 * record->longest_stall + 10 * task->demand.seconds : INFINITY;
+    struct patience patience = {fmin(timeout, haste), fmin(timeout, haste + compile_seconds)};
+    if (record->slowness > 0 && may_stretch(pool, task))
+        patience = patience_for_slow_device(patience, record->slowness, task->demand.seconds);
+    return patience;
 }
 
 static struct patience patience_for_build(const struct pool *pool, const struct pool_seat *seat)
@@ -29,7 +37,7 @@ static struct patience patience_for_build(const struct pool *pool, const struct 
 static bool awaits_speed(struct pool *pool, const struct pool_seat *seat)
 {
     const struct stall *stall = &seat->worker.stall;
-    if (pool->limits.timeout_is_fixed || pool->devices[seat->task.device->index].slowness > 0 ||
+    if (!may_stretch(pool, &seat->task) || pool->devices[seat->task.device->index].slowness > 0 ||
         stall->computing < stall->asleep)
         return false;
     if (!pool->speed_test.device && pool->speed_test.worker.state == WORKER_ABSENT)

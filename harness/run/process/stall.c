@@ -60,11 +60,11 @@ struct patience patience_for_setup(double timeout)
     return (struct patience){.asleep = timeout, .computing = fmax(4 * timeout, 20)};
 }
 
-struct patience patience_for_slow_device(double timeout, double slowness, double estimate)
+struct patience patience_for_slow_device(struct patience usual, double slowness, double estimate)
 {
     /* The first term is for a test whose estimate is far too low, as that of a user's kernel can be. */
-    const double computing = timeout * fmin(10, fmax(1, slowness / 10)) + 4 * slowness * estimate;
-    return (struct patience){.asleep = timeout, .computing = computing};
+    const double computing = usual.computing * fmin(10, fmax(1, slowness / 10)) + 4 * slowness * estimate;
+    return (struct patience){.asleep = usual.asleep, .computing = computing};
 }
 
 bool is_in_setup(const struct process *process)

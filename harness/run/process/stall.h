@@ -32,6 +32,6 @@ struct patience patience_for_loading(double timeout);
 struct patience patience_for_setup(double timeout);
 /* For a test that should take `estimate` seconds on a device that is `slowness` times faster than this one.
  */
-struct patience patience_for_slow_device(double timeout, double slowness, double estimate);
+struct patience patience_for_slow_device(struct patience usual, double slowness, double estimate);
 /* Whether the call in flight makes a context, a program or a kernel. */
 bool is_in_setup(const struct process *process);

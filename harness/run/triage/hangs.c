@@ -7,7 +7,7 @@
 enum {
     SURE_HANGS_ENOUGH = 2,
     HANGS_OF_ONE_CASE = 3,
-    MOST_HANG_SECONDS = 300
+    MOST_HANG_SECONDS = 600
 };
 
 static char *case_name(const struct task *task)

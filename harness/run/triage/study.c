@@ -269,7 +269,7 @@ void study_end(struct study *study)
     if (study->searching)
         end_pass(study);
     if (json_object_size(study->settings))
-        result_add_detail(study->finding, "there: %s", field_text(study->failure.result, "message"));
+        result_add_detail(study->finding, "once shrunk: %s", field_text(study->failure.result, "message"));
     char *line = rerun_line(study->run, study->subject, study->prelude, study->settings);
     result_set_text(study->finding, "rerun", line);
     free(line);

@@ -52,8 +52,9 @@ static uint32_t reruns_due(const struct verification *verification)
     const uint64_t confirmed = times_confirmed(verification);
     if (is_known_flake(subject))
         return RERUNS_OF_KNOWN_FLAKE;
-    if (is_hang(verification) ? confirmed > 0 || hangs_explain(subject->target, result)
-                              : confirmed >= CONFIRMED_ENOUGH) {
+    const bool is_familiar = is_hang(verification) ? confirmed > 0 || hangs_explain(subject->target, result)
+                                                   : confirmed >= CONFIRMED_ENOUGH;
+    if (is_familiar && !(subject->target->has_leftovers && verification->history.count)) {
         result_add_detail(result, "not run again: others like it failed again in a fresh worker");
         return 0;
     }
@@ -123,7 +124,7 @@ bool verification_next(struct verification *verification, struct experiment *exp
         return false;
     verification->tried = prelude_for_stage(verification);
     *experiment = (struct experiment){.task = verification->subject->task, .prelude = verification->tried};
-    experiment->task.hurried = false;
+    experiment->task.hurried &= hangs_explain(verification->subject->target, verification->outcome.result);
     experiment->task.demand.fresh = true;
     if (is_refusal(verification) || field_flag(verification->outcome.result, "over_budget"))
         experiment->task.demand.alone = true;
@@ -180,6 +181,9 @@ static void conclude_after_earlier(struct verification *verification)
     const struct prelude prelude = verification->prelude;
     json_t *result = verification->outcome.result;
     verification->stage = VERIFY_DONE;
+    verification->subject->target->has_leftovers = true;
+    if (is_hang(verification))
+        hangs_note(verification->subject->target, &verification->subject->task, result, true);
     json_object_set_new(result, "after_earlier", json_true());
     const char *oldest = plan_id(prelude.plan, prelude.tests[0]);
     struct strbuf message = {0};

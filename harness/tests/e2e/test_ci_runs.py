@@ -73,7 +73,7 @@ def test_shards_are_disjoint_and_merge_into_a_whole_run(clconform):
 
 
 def stop_in_second_test(clconform, case, number):
-    process = clconform.start(case, "--jobs", 1, faulty="hang:2")
+    process = clconform.start(case, "--jobs", 1, faulty="hang:2", env={"TMPDIR": str(clconform.folder)})
     wait_for_record(clconform, "start", "s/b")
     process.send_signal(number)
     return clconform.finish(process)

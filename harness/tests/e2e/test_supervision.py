@@ -8,6 +8,7 @@ import pytest
 
 from small_cases import details, is_alive, small_cases, wait_for_record, wait_until
 
+OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 NO_SHRINKING = ("--shrink-time", 0)
 
 
@@ -62,6 +63,16 @@ def test_a_slow_device_that_makes_progress_does_not_hang(clconform):
     run = clconform(clconform.case(json.dumps(case)), faulty="slow-device:150")
     assert run.verdicts == {"s/a": "pass"}
     assert run.results["s/a"]["seconds"] > 1
+
+
+def test_an_interpreter_inside_one_kernel_does_not_hang(clconform):
+    case = json.loads(small_cases("a"))
+    busy_loop = "for (uint turn = 0; turn < 200000; turn++) out[get_global_id(0)] = turn;"
+    case["cases"][0]["source"] = case["cases"][0]["source"].replace("while (how", f"{busy_loop} while (how")
+    options = (clconform.case(json.dumps(case)), "--icd", OCLGRIND)
+    known = clconform.case("s/a,Timeout\n", "known.csv")
+    assert clconform(*options, "--timeout", "200ms", "--baseline", known).verdicts == {"s/a": "timeout"}
+    assert clconform(*options, "--set", "timeout=200ms").status == 0
 
 
 def test_a_flood_of_output_is_cut_and_belongs_to_its_test(clconform):

@@ -169,10 +169,11 @@ Test(labels, come_from_what_the_driver_says)
 
 Test(patience, grows_for_a_slow_device_only_while_it_computes)
 {
-    const struct patience slow = patience_for_slow_device(30, 1000, 0.5);
+    const struct patience usual = {30, 30};
+    const struct patience slow = patience_for_slow_device(usual, 1000, 0.5);
     cr_assert_not(stall_exceeds(&(struct stall){.computing = 1000}, slow));
     cr_assert(stall_exceeds(&(struct stall){.asleep = 30}, slow));
-    cr_assert(stall_exceeds(&(struct stall){.computing = 33}, patience_for_slow_device(30, 1, 0.5)));
+    cr_assert(stall_exceeds(&(struct stall){.computing = 33}, patience_for_slow_device(usual, 1, 0.5)));
 }
 
 Test(hangs, shorten_the_wait_and_then_rule_out_the_cases_that_keep_hanging)
@@ -181,7 +182,7 @@ Test(hangs, shorten_the_wait_and_then_rule_out_the_cases_that_keep_hanging)
     struct target target = {.hung_calls = json_object(), .hung_cases = json_object()};
     const struct task task = {.spec = &(struct spec){.id = "s/a/size=1", .suite = "s", .name = "a"}};
     const struct task other = {.spec = &(struct spec){.id = "s/b", .suite = "s", .name = "b"}};
-    json_t *hang = json_pack("{ss sf}", "call", "clFinish", "seconds", 100.0);
+    json_t *hang = json_pack("{ss sf}", "call", "clFinish", "seconds", 200.0);
     hangs_note(&target, &task, hang, true);
     cr_assert_not(hangs_justify_hurry(&run, &target, &task));
     hangs_note(&target, &task, hang, true);
