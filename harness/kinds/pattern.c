@@ -194,6 +194,7 @@ static void report_fault(struct pattern *pattern, const struct pattern_fault *fa
 {
     struct strbuf text = {0};
 
+    test_overrule_refusal(pattern->test);
     pattern_describe(&text, fault, pattern->setup.stream, tag, pattern->highest_tag);
     test_observe(pattern->test, SYMPTOM_WRONG_DATA, pattern->setup.rule, "%s", strbuf_text(&text));
     test_detail(pattern->test,
@@ -218,7 +219,7 @@ static struct pattern_fault fault_seen_by_kernel(struct pattern *pattern, const 
     fault.bytes = min_u64(survey->wrong * PATTERN_BLOCK, size - fault.first);
     fault.first_run_end = fault.first + fault.bytes;
     fault.end = min_u64((survey->last_wrong + 1) * PATTERN_BLOCK, size);
-    fault.sample_size = min_u64(PATTERN_BLOCK, fault.bytes);
+    fault.sample_size = test_ok(pattern->test) ? min_u64(PATTERN_BLOCK, fault.bytes) : 0;
     memcpy(fault.sample, block.sample, sizeof fault.sample);
     return fault;
 }
@@ -230,10 +231,12 @@ static void locate_fault(struct pattern *pattern, struct inspection *inspection,
     struct pattern_fault fault = fault_seen_by_kernel(pattern, inspection, survey);
 
     inspect_range(pattern, inspection, fault.first, fault.end);
-    if (inspection->fault.runs > 0 || !test_ok(pattern->test))
+    if (inspection->fault.runs > 0)
         return;
+    bool host_has_read = test_ok(pattern->test);
     report_fault(pattern, &fault, inspection->tag, "kernel");
-    test_detail(pattern->test, "the host reads the right data there, so the two see different memory");
+    if (host_has_read)
+        test_detail(pattern->test, "the host reads the right data there, so the two see different memory");
 }
 
 /* The planted mismatch: the kernel is told to expect other data in the last block. */
@@ -266,15 +269,13 @@ static void inspect_by_kernel(struct pattern *pattern, struct inspection *inspec
     struct pattern_survey survey =
         pattern_kernels_survey(&pattern->kernels, inspection->buffer, inspection->origin, 0, blocks);
 
-    if (!test_ok(test))
-        return;
     if (survey.wrong > 0) {
         locate_fault(pattern, inspection, &survey);
     } else if (survey.visited != blocks) {
         test_observe(test, SYMPTOM_WRONG_DATA, pattern->setup.rule,
                      "the checking kernel counted %" PRIu64 " of the buffer's %" PRIu64 " blocks",
                      survey.visited, blocks);
-    } else if (!finds_planted_mismatch(pattern, inspection, blocks) && test_ok(test)) {
+    } else if (!finds_planted_mismatch(pattern, inspection, blocks)) {
         test_observe(test, SYMPTOM_WRONG_DATA, pattern->setup.rule,
                      "the checking kernel did not find a planted mismatch");
     } else {
@@ -287,7 +288,7 @@ static void inspect_by_kernel(struct pattern *pattern, struct inspection *inspec
 static bool conclude(struct pattern *pattern, const struct inspection *inspection, uint64_t size,
                      const char *reader)
 {
-    if (inspection->fault.runs > 0 && test_ok(pattern->test))
+    if (inspection->fault.runs > 0)
         report_fault(pattern, &inspection->fault, inspection->tag, reader);
     if (test_ok(pattern->test))
         test_checked_bytes(pattern->test, size);

@@ -169,7 +169,9 @@ void pattern_describe(struct strbuf *out, const struct pattern_fault *fault, uin
     if (highest_tag > 0)
         strbuf_printf(out, " of buffer %" PRIu32, tag);
     strbuf_add(out, " holds ");
-    if (!pattern_trace(stream, fault->sample, size, &source)) {
+    if (size == 0) {
+        strbuf_add(out, "wrong data");
+    } else if (!pattern_trace(stream, fault->sample, size, &source)) {
         describe_untraced(out, fault, pattern_origin(stream, tag), size);
     } else if (source.tag > highest_tag) {
         strbuf_add(out, "stale data, which an earlier write left in that memory");

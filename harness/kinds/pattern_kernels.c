@@ -121,6 +121,8 @@ struct pattern_survey pattern_kernels_survey(const struct pattern_kernels *kerne
         buffer_read(kernels->test, kernels->report, 0, report_size(items), report, NULL);
         if (at == first)
             memcpy(survey.sample, report->sample, sizeof survey.sample);
+        if (!test_ok(kernels->test))
+            break;
         for (uint64_t item = 0; item < items; item++)
             add_tally(&survey, &report->tallies[item], at);
     }
