@@ -15,4 +15,4 @@ cases:
     profile: quick
     relation: [alloc-within-global, alloc-within-addresses, constant-within-alloc, local-within-global,
                image-buffer-within-alloc, group-within-items, items-within-group, items-at-least-one,
-               align-power-of-two, image-size-needs-images]
+               align-power-of-two, image-size-needs-images, kernel-within-group]

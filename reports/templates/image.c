@@ -46,7 +46,7 @@ static void read_by_kernel(cl_mem image, const size_t origin[3], const size_t re
     }
     ARG(kernel, 0, image);
     ARG(kernel, 1, out);
-    ARG(kernel, 2, start);
+    CHECK(clSetKernelArg(kernel, 2, sizeof start, &start));
     ARG(kernel, 3, width);
     ARG(kernel, 4, height);
     ARG(kernel, 5, count);
