@@ -1,4 +1,5 @@
 /* The records of run/records.h that come before the first test. */
+#include "base/random.h"
 #include "run/records.h"
 #include "run/result.h"
 
@@ -50,6 +51,14 @@ static void record_run(struct run *run)
     journal_add(&run->journal, "run", record);
 }
 
+uint64_t baseline_hash(const struct baseline *baseline)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < baseline->count; i++)
+        sum += hash_text(baseline->entries[i].verdict, baseline->entries[i].id);
+    return sum;
+}
+
 static void record_device(struct run *run, const struct target *target)
 {
     const struct device *device = target->device;
@@ -57,8 +66,11 @@ static void record_device(struct run *run, const struct target *target)
         json_pack("{ss so so so so}", "device", device->label, "icd", json_text(device->driver->icd.file),
                   "library", json_text(device->driver->icd.library), "info",
                   device_info_to_json(&device->info), "planned", json_u64(plan_count(run->plan)));
-    if (target->baseline.file)
+    if (target->baseline.file) {
         result_set_text(record, "baseline", target->baseline.file);
+        json_object_set_new(record, "baseline_hash",
+                            json_sprintf("%" PRIu64, baseline_hash(&target->baseline)));
+    }
     journal_add(&run->journal, "device", record);
 }
 

@@ -22,5 +22,7 @@ void record_not_run(struct run *run, const struct subject *subject);
 /* A discovery/ result, which has its `id`. Only the first of each id and device counts. */
 void record_incident(struct run *run, const char *device, const struct baseline *baseline, json_t *result);
 
+/* Changes with the ids and statuses that are listed, in any order. 0 where there are none. */
+uint64_t baseline_hash(const struct baseline *baseline);
 /* How the result would stand against the target's baseline. */
 enum standing subject_standing(const struct run *run, const struct subject *subject, const json_t *result);

@@ -45,7 +45,8 @@ static void compare_device(struct comparison *comparison, const json_t *record)
 {
     if (comparison->devices++ >= comparison->run->target_count)
         return;
-    const struct device *device = comparison->run->targets[comparison->devices - 1].device;
+    const struct target *target = &comparison->run->targets[comparison->devices - 1];
+    const struct device *device = target->device;
     const json_t *info = json_object_get(record, "info");
     expect_text(comparison, "device", field_text(record, "device"), device->label);
     expect_text(comparison, "driver version", field_text(info, "driver_version"),
@@ -53,6 +54,14 @@ static void compare_device(struct comparison *comparison, const json_t *record)
     expect_text(comparison, "driver's platform", field_text(info, "platform_version"),
                 device->info.platform_version);
     expect_text(comparison, "device name", field_text(info, "name"), device->info.name);
+    expect_text(comparison, "driver's library", field_text(record, "library"), device->driver->icd.library);
+    /* Not global memory, which on some drivers follows what is free. */
+    expect_number(comparison, "max_alloc", field_u64(info, "max_alloc"), device->info.max_alloc);
+    expect_number(comparison, "max_wg", field_u64(info, "max_wg"), device->info.max_wg);
+    expect_number(comparison, "local_mem", field_u64(info, "local_mem"), device->info.local_mem);
+    if (field_u64(record, "baseline_hash") != baseline_hash(&target->baseline) &&
+        !comparison->difference.length)
+        strbuf_add(&comparison->difference, "its results were judged against another baseline");
 }
 
 static void compare(void *comparison, json_t *record)

@@ -89,12 +89,13 @@ def test_resume_after_a_kill(clconform):
     journal.write_bytes(torn)
 
     other_cases = clconform.case(small_cases("a", "b", "d"), "other.yaml")
-    for words, cause in [
-        ((case, "--seed", 2), "its seed was 1"),
-        ((other_cases,), "other cases"),
-        ((case, "--device", 1), "its device was pocl-cpu,"),
+    for words, env, cause in [
+        ((case, "--seed", 2), None, "its seed was 1"),
+        ((other_cases,), None, "other cases"),
+        ((case, "--baseline", clconform.case("s/a,Fail\n", "known.csv")), None, "another baseline"),
+        ((case, "--device", 1), {"POCL_DEVICES": "pthread basic"}, "its device was pocl-cpu,"),
+        ((case,), {"POCL_MAX_WORK_GROUP_SIZE": "8"}, "its max_wg was"),
     ]:
-        env = {"POCL_DEVICES": "pthread basic"} if "--device" in words else None
         refused = clconform(*words, "--resume", env=env)
         assert refused.status == 2 and cause in refused.stderr
         assert journal.read_bytes() == torn

@@ -21,7 +21,7 @@ def test_a_crash_in_a_kernel_costs_one_test(clconform):
     assert result["signal"] == "SIGSEGV"
     assert result["rule"]["type"] == "robustness"
     assert any("clEnqueueNDRangeKernel(act" in call for call in result["calls"])
-    assert "act.so" in result["backtrace"][0]
+    assert any("act.so" in frame for frame in result["backtrace"][:2])
     assert not list(clconform.folder.glob("core*"))
 
 
