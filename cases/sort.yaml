@@ -59,6 +59,8 @@ cases:
     kind: sort
     variants:
       - {<<: *cpu, size: [786437]}
+      - {<<: *cpu, name: radix-cpu-ulong, type: ulong, size: [786437]}
+      - {<<: *gpu, name: radix-gpu-ulong, type: ulong, size: [262147]}
       - {<<: *gpu, size: [786437, 1048577]}
       - {<<: *split, size: [65537]}
       - {<<: *bitonic, size: [65537]}
@@ -267,6 +269,7 @@ cases:
     kind: sort
     profile: full
     timeout: 5m
+    type: [uint, ulong]
     size: *large
     variants: [*cpu, *gpu, *split, *bitonic, *merge]
 

@@ -3,6 +3,7 @@
  * span: the elements of one work-item. stride: the number of spans. */
 
 #define DIGITS (1 << DIGIT_BITS)
+#define BATCH 8 /* keys whose digits are found in one vector */
 
 kernel void count_spans(SORT_PARAMETERS)
 {
@@ -16,7 +17,16 @@ kernel void count_spans(SORT_PARAMETERS)
     position seen[DIGITS];
     for (uint digit = 0; digit <= mask; digit++)
         seen[digit] = 0;
-    for (position i = first; i < end; i++)
+    position i = first;
+    for (; i + BATCH <= end; i += BATCH) {
+        global const sort_key *keys = keys_in + i;
+        uint digits[BATCH];
+        for (uint k = 0; k < BATCH; k++)
+            digits[k] = (uint)FIELD(keys[k]);
+        for (uint k = 0; k < BATCH; k++)
+            seen[digits[k]]++;
+    }
+    for (; i < end; i++)
         seen[FIELD(keys_in[i])]++;
     for (uint digit = 0; digit <= mask; digit++)
         table[digit * stride + column] = seen[digit];

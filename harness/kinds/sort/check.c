@@ -38,11 +38,13 @@ static void read_output(struct check *check, void (*visit)(struct check *, const
     size_t room = min_u64(max_u64(size, 1), CHUNK) * sizeof(uint64_t);
     uint8_t *key_chunk = xmalloc(2 * room);
     uint8_t *value_chunk = key_chunk + room;
-    for (uint64_t first = 0; first < size && test_ok(check->test); first += CHUNK) {
+    for (uint64_t first = 0; first < size; first += CHUNK) {
         size_t count = min_u64(size - first, CHUNK);
         read_chunk(check->test, check->output.keys, key_size, first, count, key_chunk);
         if (value_size > 0)
             read_chunk(check->test, check->output.values, value_size, first, count, value_chunk);
+        if (!test_ok(check->test))
+            break;
         for (size_t done = 0; done < count; done += SORT_BLOCK) {
             uint64_t keys[SORT_BLOCK];
             uint64_t values[SORT_BLOCK];
@@ -190,13 +192,17 @@ bool sort_check(struct test *test, const struct sort_params *params, const struc
 {
     struct check check = {test, params, layout, output, .oracle = {.params = params}};
     read_output(&check, feed_oracle);
-    if (!test_ok(test))
-        return true;
+    bool complete = test_ok(test);
+    if (!complete) {
+        if (check.oracle.disorder.count + check.oracle.parted.count + check.oracle.unstable.count == 0)
+            return true;
+        test_overrule_refusal(test);
+    }
     if (sort_oracle_accepts(&check.oracle, input_hash)) {
         test_checked_bytes(test, layout->key_bytes + layout->value_bytes);
         return true;
     }
-    if (check.oracle.hash != input_hash) {
+    if (complete && check.oracle.hash != input_hash) {
         /* A refusal of this second read must not hide the wrong data. */
         test_diagnosis_begin(test);
         struct ledger_balance balance = balance_keys(&check);

@@ -1,6 +1,7 @@
 #include "kinds/sort/data.h"
 
 #include "base/random.h"
+#include "kinds/vectorise.h"
 
 #include <string.h>
 
@@ -60,13 +61,17 @@ uint64_t sort_key_at(const struct sort_params *params, uint64_t index)
     }
 }
 
+ALSO_FOR_AVX2 static void random32_keys(uint64_t stream, uint64_t first, size_t count, uint64_t *keys)
+{
+    for (size_t i = 0; i < count; i++)
+        keys[i] = random32_at(stream, first + i);
+}
+
 void sort_keys_at(const struct sort_params *params, uint64_t first, size_t count, uint64_t *keys)
 {
     /* The largest sorts are of these keys, and apart from the switch their loop vectorises. */
     if (params->input == SORT_RANDOM && params->key->size == 4) {
-        uint64_t stream = params->stream;
-        for (size_t i = 0; i < count; i++)
-            keys[i] = random32_at(stream, first + i);
+        random32_keys(params->stream, first, count, keys);
         return;
     }
     for (size_t i = 0; i < count; i++)

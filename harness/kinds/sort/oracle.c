@@ -1,13 +1,19 @@
 #include "kinds/sort/oracle.h"
 
 #include "base/random.h"
+#include "kinds/vectorise.h"
 
-uint64_t sort_hash(const struct sort_params *params, const uint64_t *keys, size_t count)
+ALSO_FOR_AVX2 static uint64_t sum_of_hashes(uint64_t salt, const uint64_t *keys, size_t count)
 {
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += random_mix(keys[i] + params->stream);
+        sum += random_mix(keys[i] + salt);
     return sum;
+}
+
+uint64_t sort_hash(const struct sort_params *params, const uint64_t *keys, size_t count)
+{
+    return sum_of_hashes(params->stream, keys, count);
 }
 
 static void note(struct sort_flaw *flaw, uint64_t index, struct sort_element before, struct sort_element at)
@@ -19,7 +25,21 @@ static void note(struct sort_flaw *flaw, uint64_t index, struct sort_element bef
     flaw->last = index;
 }
 
-void sort_oracle_feed(struct sort_oracle *oracle, const uint64_t *keys, const uint64_t *values, size_t count)
+/* Whether whole unsigned keys rise, which is all that the largest sorts need to know. */
+static bool plainly_in_order(const struct sort_oracle *oracle, const uint64_t *keys, size_t count)
+{
+    const struct sort_params *params = oracle->params;
+    if (params->pairs || params->descending || params->key->class != ELEMENT_UNSIGNED ||
+        params->end_bit - params->begin_bit != sort_key_bits(params))
+        return false;
+    uint64_t before = oracle->previous.key;
+    size_t i = 0;
+    for (; i < count && keys[i] >= before; i++)
+        before = keys[i];
+    return i == count;
+}
+
+static void find_flaws(struct sort_oracle *oracle, const uint64_t *keys, const uint64_t *values, size_t count)
 {
     const struct sort_params params = *oracle->params;
     struct sort_element before = oracle->previous;
@@ -37,9 +57,17 @@ void sort_oracle_feed(struct sort_oracle *oracle, const uint64_t *keys, const ui
         before = at;
         field_before = field;
     }
-    oracle->previous = before;
+}
+
+void sort_oracle_feed(struct sort_oracle *oracle, const uint64_t *keys, const uint64_t *values, size_t count)
+{
+    if (count == 0)
+        return;
+    if (!plainly_in_order(oracle, keys, count))
+        find_flaws(oracle, keys, values, count);
+    oracle->previous = (struct sort_element){keys[count - 1], oracle->params->pairs ? values[count - 1] : 0};
     oracle->seen += count;
-    oracle->hash += sort_hash(&params, keys, count);
+    oracle->hash += sort_hash(oracle->params, keys, count);
 }
 
 bool sort_oracle_accepts(const struct sort_oracle *oracle, uint64_t input_hash)

@@ -185,11 +185,13 @@ static void check(struct test *test, void *state)
     bool all_ran = !test_ok(test) || launched == sort->launches.count;
 
     if (sort_check(test, &sort->params, &sort->layout, sort->places[SORT_OUTPUT], sort->input_hash)) {
-        if (all_ran)
+        if (all_ran) {
             test_checked_fact(test);
-        else
+        } else {
+            test_overrule_refusal(test);
             test_observe(test, SYMPTOM_WRONG_DATA, test_rule(test), "the kernels counted %u launches of %zu",
                          launched, sort->launches.count);
+        }
         each_guarded_buffer(test, sort, check_guard);
         return;
     }

@@ -125,6 +125,20 @@ def test_an_output_that_was_never_written_is_called_poison(clconform):
     assert run.results["s/a/size=3"]["message"] == "keys were lost: 3 of 3; still poison: 3"
 
 
+@pytest.mark.parametrize(
+    ("defect", "reads", "message"), [("keys-lost", 2, "out of order"), ("kernels-never-run", 1, "0 launches")]
+)
+def test_a_refused_read_does_not_hide_the_wrong_data_before_it(clconform, defect, reads, message):
+    """The count of launches is read first, and then the keys in chunks of 128Ki."""
+    inject = f"{{call: clEnqueueReadBuffer, after: {reads}, times: 99}}"
+    case = clconform.case(suite(sort(size="129Ki", inject=inject)))
+
+    result = clconform(case, "--shrink-time", 0, faulty=defect).results["s/a"]
+
+    assert (result["verdict"], result["symptom"]) == ("fail", "wrong-data")
+    assert message in result["message"]
+
+
 def test_values_are_checked_where_the_keys_are_right(clconform):
     """With equal keys any order of them is right, so only the values can show the damage."""
     case = clconform.case(suite(sort(algorithm="split", values="index", input="all-equal", group=3, size=9)))
