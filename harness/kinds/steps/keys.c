@@ -150,7 +150,10 @@ const struct key step_keys[] = {
         LIST("groups", a_number, "Work-groups in each dimension, in place of `global`."),
         LIST("local", a_group_size, "The work-group size. `max` is the kernel's maximum, and `past-max` one more. "
                                     "Absent or 0, the driver chooses."),
-        LIST("offset", a_number, "The global offset."), ORDER),
+        LIST("offset", a_number, "The global offset."),
+        {"keep", KEY_TEXT, .help = "A name for the kernel object. Each step has one of its own, unless it has `reuse`."},
+        {"reuse", KEY_TEXT, .help = "The kernel object that an earlier launch kept. Without `args`, its arguments stay."},
+        ORDER),
     [STEP_KERNEL_INFO] = STEP("kernel_info", "Sets a kernel's arguments and checks what the driver says of it.",
         KERNEL, {"min_local_mem", KEY_INTEGER, "The least that CL_KERNEL_LOCAL_MEM_SIZE may be.", .required = true}),
     [STEP_QUEUE] = STEP("queue", "Creates a queue.",

@@ -130,9 +130,60 @@ static void need_group_for_local_memory(struct reader *reader, const struct step
                         "`local_per_item` needs a launch with a `local` size");
 }
 
+static void need_arguments_to_last(struct reader *reader, const struct step *step, struct param name)
+{
+    const struct step *setter = reader_state(reader, step->reused)->setter;
+    if (step->reused->index < reader->round_start || setter->code_count > 0)
+        reader_fail(reader, name, "the arguments of `%s` are not certain here, so this launch needs `args`",
+                    step->reused->name);
+    for (size_t k = 0; k < setter->argument_count; k++) {
+        const struct argument *argument = &setter->arguments[k];
+        const char *gone = argument->buffer ? reader_state(reader, argument->buffer)->gone : NULL;
+        if (gone)
+            reader_fail(reader, name, "`%s` has the argument `%s`, which %s", step->reused->name,
+                        argument->buffer->name, gone);
+        if (argument->type == ARGUMENT_LOCAL_PER_ITEM)
+            reader_fail(reader, name, "`%s` has a `local_per_item`, so this launch needs `args`",
+                        step->reused->name);
+    }
+}
+
+static void read_reuse(struct reader *reader, struct step *step, struct param name)
+{
+    step->reused = reader_find(reader, name, TYPE_BIT(OBJECT_KERNEL));
+    if (!reader_ok(reader))
+        return;
+    struct state *state = reader_state(reader, step->reused);
+    const char *kernel = as_text(param_at(state->maker->keys, "kernel"));
+    if (state->maker->subject != step->subject ||
+        strcmp(kernel, as_text(param_at(step->keys, "kernel"))) != 0)
+        reader_fail(reader, name, "`%s` is the kernel `%.64s` of `%s`", step->reused->name, kernel,
+                    state->maker->subject->name);
+    step->keeps_arguments = step->argument_count == 0;
+    if (step->keeps_arguments)
+        need_arguments_to_last(reader, step, name);
+    else
+        state->setter = step;
+}
+
+static void read_kernel_object(struct reader *reader, struct step *step)
+{
+    struct param keep = param_at(step->keys, "keep");
+    struct param reuse = param_at(step->keys, "reuse");
+    if (param_present(keep) && param_present(reuse)) {
+        reader_fail(reader, reuse, "give `keep` or `reuse`, not both");
+    } else if (param_present(keep)) {
+        step->made = reader_define(reader, step, keep, OBJECT_KERNEL);
+        reader_state(reader, step->made)->setter = step;
+    } else if (param_present(reuse)) {
+        read_reuse(reader, step, reuse);
+    }
+}
+
 void read_launch(struct reader *reader, struct step *step)
 {
     read_kernel(reader, step);
+    read_kernel_object(reader, step);
     read_dimensions(reader, step);
     need_group_for_local_memory(reader, step, param_at(step->keys, "local"));
     for (size_t k = 0; k < step->argument_count && step->may_succeed; k++)

@@ -4,8 +4,9 @@
 #include <string.h>
 
 static const char *const type_names[] = {
-    [OBJECT_BUFFER] = "a buffer",   [OBJECT_ARRAY] = "a host array", [OBJECT_MAPPING] = "a mapping",
-    [OBJECT_PROGRAM] = "a program", [OBJECT_QUEUE] = "a queue",      [OBJECT_EVENT] = "an event",
+    [OBJECT_BUFFER] = "a buffer",        [OBJECT_ARRAY] = "a host array", [OBJECT_MAPPING] = "a mapping",
+    [OBJECT_PROGRAM] = "a program",      [OBJECT_QUEUE] = "a queue",      [OBJECT_EVENT] = "an event",
+    [OBJECT_KERNEL] = "a kernel object",
 };
 
 void reader_fail(struct reader *reader, struct param where, const char *format, ...)

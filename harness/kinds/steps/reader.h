@@ -24,6 +24,8 @@ struct state {
     gates gate;             /* a user event's own bit */
     gates holding;          /* what holds back an event, or a queue's next command */
     gates pending;          /* what holds back any command of a queue */
+
+    const struct step *setter; /* the launch that last set a kernel object's arguments */
 };
 
 struct reader {

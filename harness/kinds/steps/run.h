@@ -13,6 +13,7 @@ struct handle {
     struct buffer *buffer;
     void *memory; /* of an array or a mapping */
     struct program *program;
+    struct kernel *kernel;
     struct queue *queue;
     struct event *event;
 };
@@ -26,6 +27,7 @@ struct kept {
     struct arg *args;
     struct range range;
     struct event **events;
+    void *pattern; /* what a fill is handed: a copy of `memory`, until the call returns */
 };
 
 struct run {

@@ -3,6 +3,8 @@
 
 #include "kinds/stream.h"
 
+#include <string.h>
+
 static struct buffer *buffer_of(struct run *run, const struct object *object)
 {
     return run_handle(run, object)->buffer;
@@ -128,11 +130,20 @@ void run_copy(struct run *run, const struct step *step)
         buffer_copy_rect(run->test, from, to, &step->rects[0], &step->rects[1], step->region, &order);
 }
 
+/* The pattern is the application's again as soon as the call returns, so it is wiped then. */
 void run_fill(struct run *run, const struct step *step)
 {
+    struct kept *kept = &run->kept[step->index];
+    const void *pattern = host_memory(run, step, "pattern", 0);
+    if (pattern && !kept->pattern)
+        kept->pattern = test_host_memory(run->test, max_u64(step->host_size, 1));
+    if (kept->pattern)
+        memcpy(kept->pattern, pattern, step->host_size);
     struct order order = run_order(run, step);
-    buffer_fill(run->test, buffer_of(run, step->subject), host_memory(run, step, "pattern", 0),
-                step->host_size, step->offset, step->size, &order);
+    buffer_fill(run->test, buffer_of(run, step->subject), kept->pattern, step->host_size, step->offset,
+                step->size, &order);
+    if (kept->pattern)
+        memset(kept->pattern, 0xEE, step->host_size);
 }
 
 void run_map(struct run *run, const struct step *step)

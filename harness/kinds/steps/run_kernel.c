@@ -190,10 +190,12 @@ static void make_kernel(struct run *run, const struct step *step)
     struct kept *kept = &run->kept[step->index];
     if (kept->kernel)
         return;
-    struct kernel *kernel = create_kernel(run, step);
+    struct kernel *kernel = step->reused ? run_handle(run, step->reused)->kernel : create_kernel(run, step);
     if (!test_ok(run->test))
         return;
-    kept->suits = run_check_arguments(run, step, kernel);
+    if (step->made)
+        run_handle(run, step->made)->kernel = kernel;
+    kept->suits = step->keeps_arguments || run_check_arguments(run, step, kernel);
     make_args(run, step);
     if (step->type == STEP_LAUNCH) {
         kept->max_group = kernel_group_limit(run->test, kernel);

@@ -74,6 +74,7 @@ enum object_type {
     OBJECT_PROGRAM,
     OBJECT_QUEUE,
     OBJECT_EVENT,
+    OBJECT_KERNEL,
 };
 
 /* What a name stands for. */
@@ -144,6 +145,8 @@ struct step {
 
     struct argument *arguments;
     size_t argument_count;
+    struct object *reused; /* the kernel object of an earlier launch */
+    bool keeps_arguments;
 
     struct step *body;
 };

@@ -56,7 +56,8 @@ const char *c_name(struct translator *to, const struct object *object)
 {
     static const char *const prefixes[] = {
         [OBJECT_BUFFER] = "buffer",   [OBJECT_ARRAY] = "array", [OBJECT_MAPPING] = "mapping",
-        [OBJECT_PROGRAM] = "program", [OBJECT_QUEUE] = "queue", [OBJECT_EVENT] = "event"};
+        [OBJECT_PROGRAM] = "program", [OBJECT_QUEUE] = "queue", [OBJECT_EVENT] = "event",
+        [OBJECT_KERNEL] = "kernel"};
     /* Two underscores keep a case's names apart from the prelude's. */
     return object ? arena_printf(&to->arena, "%s__%s", prefixes[object->type], object->name) : "queue";
 }
@@ -277,6 +278,8 @@ static void declare(struct translator *to, const struct object *object)
         translate_program(to, object);
     else if (object->type == OBJECT_QUEUE || object->type == OBJECT_EVENT)
         emit(to, "static %s %s;", object->type == OBJECT_QUEUE ? "cl_command_queue" : "cl_event", name);
+    else if (object->type == OBJECT_KERNEL)
+        emit(to, "static cl_kernel %s;", name);
     else if (object->type == OBJECT_BUFFER)
         emit(to, "static cl_mem %s;", name);
     else

@@ -134,11 +134,12 @@ void translate_fill(struct translator *to, const struct step *step)
     const struct element *element = step->subject->element;
     const char *length = arena_printf(&to->arena, "%" PRIu64, step->host_size / element->size);
     emit_range(to, step, "offset");
-    emit(to, "%s pattern[%" PRIu64 "] = {0};", element->c_name, max_u64(step->host_size / element->size, 1));
+    emit(to, "static %s pattern[%" PRIu64 "];", element->c_name, max_u64(step->host_size / element->size, 1));
     emit_values(to, "pattern", param_at(step->keys, "pattern"), element, "0", length);
     emit_call(to, step, "clEnqueueFillBuffer(%s, %s, %s, %s, %s, %s)", c_name(to, step->queue),
               c_name(to, step->subject), as_flag(param_at(step->keys, "null_pointer")) ? "NULL" : "pattern",
               c_bytes(to, element, length), c_range(to, step), c_order(to, step));
+    emit(to, "memset(pattern, 0xEE, sizeof pattern);");
 }
 
 void translate_map(struct translator *to, const struct step *step)

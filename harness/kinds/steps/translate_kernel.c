@@ -37,8 +37,14 @@ void translate_build(struct translator *to, const struct step *step)
 
 static void emit_kernel(struct translator *to, const struct step *step)
 {
+    if (step->reused) {
+        emit(to, "cl_kernel kernel = %s;", c_name(to, step->reused));
+        return;
+    }
     emit(to, "cl_kernel kernel = try_kernel(%s(), %s);", c_name(to, step->subject),
          c_string(to, as_text(param_at(step->keys, "kernel"))));
+    if (step->made)
+        emit(to, "%s = kernel;", c_name(to, step->made));
     emit_outcome(to, step);
 }
 
