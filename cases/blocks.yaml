@@ -514,8 +514,8 @@ cases:
     name: many-items
     about: Global ids past 2^24, which a float or a 24-bit multiply cannot hold, are exact.
     scales: [size, group]
-    group: [64]
-    size: [2^18+1]
+    group: [32]
+    size: [2^19+1]
     steps:
       - buffer: {name: data, count: size*group, fill: 0}
       - launch: {<<: *groups, kernel: visit, args: [data]}

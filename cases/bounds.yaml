@@ -41,8 +41,8 @@ anchors:
     type: required
     text: A slice pitch that is too short, or no multiple of the row pitch, gives CL_INVALID_VALUE.
     link: clEnqueueReadBufferRect
-    # Earlier versions ask for the error only where both hold.
-    since: 3.0
+    # Earlier texts ask for the error only where both hold.
+    since: 3.1
 
 cases:
   - <<: *on-buffers

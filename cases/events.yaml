@@ -14,6 +14,8 @@ anchors:
   - &side-queue {queue: {name: side}}
   - &gate {user_event: {name: gate}}
   - &open-gate {signal: {event: gate}}
+  # A driver need not start a command before a flush, so only a flush shows that the wait is what holds it.
+  - &flush-side {flush: {queue: side}}
   - &pause {pause: 10ms}
   - &unchanged {check: {buffer: data, equals: i}}
   - &pending {status: {event: done, is: pending}}
@@ -26,12 +28,12 @@ anchors:
   # Each of these commands waits for `ready` in the queue `side`, and then turns `data` into sevens.
   - &held {queue: side, wait: ready, event: done}
   - &changing-commands
-    - {name: write, profile: quick, steps: [{write: {<<: *held, buffer: data, fill: 7, blocking: false}}]}
+    - {name: write, steps: [{write: {<<: *held, buffer: data, fill: 7, blocking: false}}]}
     - {name: write-rect, steps: [{write_rect: {<<: *held, buffer: data, region: [16, 16], fill: 7, blocking: false}}]}
     - {name: copy, steps: [{copy: {<<: *held, from: sevens, to: data}}]}
     - {name: copy-rect, steps: [{copy_rect: {<<: *held, from: sevens, to: data, region: [16, 16]}}]}
     - {name: fill, steps: [{fill: {<<: *held, buffer: data, pattern: 7}}]}
-    - {name: launch, profile: quick, steps: [{launch: {<<: *held, kernel: set, global: 256, local: 1, args: [data, {uint: 7}]}}]}
+    - {name: launch, steps: [{launch: {<<: *held, kernel: set, global: 256, local: 1, args: [data, {uint: 7}]}}]}
     - name: after-marker
       steps:
         - marker: {queue: side, wait: ready}
@@ -68,14 +70,16 @@ anchors:
 cases:
   - <<: *order-case
     name: user-event
+    timeout: 10s
     about: A command that waits for a user event does nothing until the event is set.
     rule: *wait-rule
     before: [*data, *sevens, *side-queue, {user_event: {name: ready}}]
     variants: *changing-commands
-    after: [*pause, *unchanged, *pending, {signal: {event: ready}}, *wait-done, *complete, *changed]
+    after: [*flush-side, *pause, *unchanged, *pending, {signal: {event: ready}}, *wait-done, *complete, *changed]
 
   - <<: *order-case
     name: other-queue
+    timeout: 10s
     about: A command that waits for a command of another queue does nothing until that one has ended.
     rule: *wait-rule
     before:
@@ -87,7 +91,7 @@ cases:
       - *gate
       - copy: {from: sevens, to: spare, queue: other, wait: gate, event: ready}
     variants: *changing-commands
-    after: *held-then-released
+    after: [{flush: {queue: other}}, *flush-side, *pause, *unchanged, *pending, *open-gate, *wait-done, *complete, *changed]
 
   - <<: *order-case
     name: delivery
@@ -223,6 +227,22 @@ cases:
       - {name: queue, steps: [{copy: *listed}, {release: side}]}
       - {name: input, steps: [{copy: *listed}, {release: sevens}]}
     after: [{check: {buffer: data, wait: done, equals: 7}}]
+
+  - name: finish-after-flush
+    about: clFinish waits for commands that an earlier clFlush has already sent to the device.
+    kind: steps
+    rule:
+      type: required
+      text: clFinish returns only when all of the queue's commands have completed.
+      link: clFinish
+    size: "min(max_alloc/8, 32MiB)"
+    steps:
+      - buffer: {name: from, count: size, flags: CL_MEM_COPY_HOST_PTR}
+      - buffer: {name: to, count: size}
+      - repeat: {times: 4, steps: [{copy: {from: from, to: to, event: done}}]}
+      - flush: {}
+      - finish: {}
+      - *complete
 
   - <<: *order-case
     name: misuse

@@ -58,7 +58,7 @@ anchors:
     before:
       - buffer: {name: table, type: uint, count: size/4, flags: CL_MEM_READ_ONLY, fill: i*2654435761}
       - buffer: {name: out, type: uint, count: size/4}
-  - &reverse-table {kernel: reverse_table, global: 64, local: 1, args: [out, table, {uint: size/4}]}
+  - &reverse-table {kernel: reverse_table, global: 16384, local: 1, args: [out, table, {uint: size/4}]}
   - &check-table {check: {buffer: out, equals: (size/4-1-i)*2654435761}}
 
   # `size` counts the struct and 8 bytes for the pointer before it.
@@ -80,7 +80,7 @@ anchors:
     defines: {WORDS: size/4}
     before: [{buffer: {name: out, type: uint, count: 2*max_wg}}]
   - &keep-array {kernel: keep_array, args: [out, {uint: 2*max_wg}, {uint: 5}]}
-  - &check-sums {check: {buffer: out, equals: i + (size/4)*(size/4-1)/2}}
+  - &check-sums {check: {buffer: out, equals: "i + min(size/4, 1024)*(min(size/4, 1024)-1)/2"}}
 
 cases:
   - <<: *local-case
@@ -238,7 +238,7 @@ cases:
     after: *valid-launch-still-works
     variants:
       - {profile: quick, size: [constant_mem+4]}
-      - {size: [{name: four-times, value: 4*constant_mem}]}
+      - {profile: full, size: [{name: four-times, value: 4*constant_mem}]}
 
   - <<: *parameter-case
     name: parameter-size

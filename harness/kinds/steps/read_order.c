@@ -72,6 +72,7 @@ void read_order(struct reader *reader, struct step *step)
     }
     step->settles = (step_expects(step, CL_SUCCESS) || step_expects_resource_error(step)) &&
                     !step->blocking && !(holding & (reader->unset | reader->failed));
+    step->held_back = (holding & reader->unset) != 0;
     if (step->may_succeed) {
         queue->pending |= holding;
         if (is_in_order(step->queue) || step->type == STEP_BARRIER)
@@ -133,6 +134,7 @@ void read_signal(struct reader *reader, struct step *step)
     if (step->may_succeed) {
         reader->unset &= ~gate;
         reader->failed |= as_error(param_at(step->keys, "status")) == CL_SUCCESS ? 0 : gate;
+        step->flushes_all = !reader->failed;
     }
 }
 

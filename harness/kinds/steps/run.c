@@ -115,6 +115,12 @@ static void run_signal(struct run *run, const struct step *step)
 {
     event_set_user(run->test, run_handle(run, step->subject)->event,
                    as_error(param_at(step->keys, "status")));
+    if (!step->flushes_all || !run->script->has_queues)
+        return;
+    queue_flush(run->test, NULL);
+    for (size_t k = 0; k < run->script->object_count; k++)
+        if (run->handles[k].queue)
+            queue_flush(run->test, run->handles[k].queue);
 }
 
 static void run_wait(struct run *run, const struct step *step)
@@ -203,7 +209,6 @@ static void (*const runners[STEP_TYPE_COUNT])(struct run *, const struct step *)
     [STEP_REPEAT] = run_repeat,
 };
 
-/* Another queue may wait for an event only once its own queue has been flushed. */
 static void perform(struct run *run, const struct step *step)
 {
     runners[step->type](run, step);
@@ -218,7 +223,7 @@ static void perform(struct run *run, const struct step *step)
         return;
     }
     replace_event(run, step->event, event);
-    if (run->script->has_queues)
+    if (step_flushes(run->script, step))
         queue_flush(run->test, queue_of(run, step));
 }
 

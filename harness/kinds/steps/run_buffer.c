@@ -45,7 +45,8 @@ static void give_content(struct run *run, const struct step *step)
         poison_by_copy(run->test, buffer_of(run, made));
     else
         poison(run->test, buffer_of(run, made), 0, made->size);
-    queue_finish(run->test, NULL);
+    if (step_awaits_content(run->script, step))
+        queue_finish(run->test, NULL);
 }
 
 void run_buffer(struct run *run, const struct step *step)

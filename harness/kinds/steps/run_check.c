@@ -83,9 +83,9 @@ void run_check(struct run *run, const struct step *step)
         size_t count = min_u64(CHUNK_BYTES / element->size, total - done);
         fetch(run, step, (first + done) * element->size, count * element->size);
         values_fill(&values, first + done, count, run->wanted);
-        compare(&mismatch, tolerance, first + done, count, run->wanted, run->got);
+        if (test_ok(run->test))
+            compare(&mismatch, tolerance, first + done, count, run->wanted, run->got);
         done += count;
     }
-    if (test_ok(run->test))
-        mismatch_report(run->test, &mismatch, test_case_rule(run->test));
+    mismatch_report(run->test, &mismatch, test_case_rule(run->test));
 }

@@ -30,6 +30,16 @@ bool step_gives_content(const struct step *step)
     return param_present(param_at(step->keys, "fill")) || (step->made->poisoned && !step->held_back);
 }
 
+bool step_awaits_content(const struct script *script, const struct step *step)
+{
+    return script->has_queues || step->code_count > 0;
+}
+
+bool step_flushes(const struct script *script, const struct step *step)
+{
+    return script->has_queues && step->event && !step->held_back;
+}
+
 static void read_expect(struct reader *reader, struct step *step)
 {
     step->may_succeed = true;

@@ -133,8 +133,9 @@ struct step {
     struct object **list; /* the events to wait for, or the objects to release */
     size_t list_count;
     bool blocking;
-    bool held_back; /* a user event holds up the test's own queue */
-    bool drains;    /* a check that first waits for all commands */
+    bool held_back;   /* a user event holds up its command, or for a buffer the test's own queue */
+    bool flushes_all; /* a signal, in a context where nothing has failed */
+    bool drains;      /* a check that first waits for all commands */
 
     uint64_t offset;
     uint64_t target_offset;
@@ -180,6 +181,12 @@ struct script {
 /* With no device it reads no number, and finds only the mistakes that hold on every device. */
 const struct script *script_read(struct arena *arena, struct param keys, const struct device_info *device);
 
+/* Whether the step's queue is flushed after it. Another queue may wait for an event only once its own has
+ * been. A command that is held back is flushed by the next `signal`, since some drivers block in clFlush. */
+bool step_flushes(const struct script *script, const struct step *step);
+/* Whether a buffer's first content must have arrived before the next step, beyond what one queue's order
+ * gives. */
+bool step_awaits_content(const struct script *script, const struct step *step);
 bool step_expects(const struct step *step, cl_int code);
 bool step_expects_resource_error(const struct step *step);
 /* Whether a buffer step goes on to write its `fill`, or poison, to the buffer. */

@@ -159,6 +159,8 @@ static void translate_signal(struct translator *to, const struct step *step)
     cl_int status = as_error(param_at(step->keys, "status"));
     emit_call(to, step, "clSetUserEventStatus(%s, %" PRId32 " /* %s */)", c_name(to, step->subject), status,
               status == CL_SUCCESS ? "CL_COMPLETE" : show_code(status).text);
+    if (step->flushes_all && to->script->has_queues)
+        emit(to, "flush_all();");
 }
 
 static void translate_wait(struct translator *to, const struct step *step)
@@ -264,7 +266,7 @@ static void translate_list(struct translator *to, const struct step *step, const
             translate_expect(to, step, leave);
         if (step->event)
             emit(to, "%s = newest;", c_name(to, step->event));
-        if (step->event && to->script->has_queues)
+        if (step_flushes(to->script, step))
             emit(to, "CHECK(clFlush(%s));", c_name(to, step->queue));
         to->depth--;
         emit(to, "}");
@@ -288,17 +290,15 @@ static void declare(struct translator *to, const struct object *object)
         emit(to, "static size_t count__%s;", object->name);
 }
 
-static void define_finish_all(struct translator *to)
+static void define_for_all_queues(struct translator *to, const char *function, const char *call)
 {
-    emit(to, "\nstatic inline void finish_all(void)\n{");
-    if (to->script->has_queues)
-        emit(to, "    CHECK(clFlush(queue));");
+    emit(to, "\nstatic inline void %s(void)\n{", function);
     for (size_t k = 0; k < to->script->object_count; k++) {
         const char *name = c_name(to, to->script->objects[k]);
         if (to->script->objects[k]->type == OBJECT_QUEUE)
-            emit(to, "    if (%s)\n        CHECK(clFinish(%s));", name, name);
+            emit(to, "    if (%s)\n        CHECK(%s(%s));", name, call, name);
     }
-    emit(to, "    CHECK(clFinish(queue));\n}");
+    emit(to, "    CHECK(%s(queue));\n}", call);
 }
 
 static void define_parts(struct translator *to)
@@ -360,7 +360,9 @@ void script_translate(struct repro *repro, const struct script *script, struct p
             emit(&to, "static uint64_t %s;", own_symbols[k]);
     for (size_t k = 0; k < script->object_count; k++)
         declare(&to, script->objects[k]);
-    define_finish_all(&to);
+    if (script->has_queues)
+        define_for_all_queues(&to, "flush_all", "clFlush");
+    define_for_all_queues(&to, "finish_all", "clFinish");
     define_parts(&to);
     define_reproduce(&to, keys);
     prepend_helpers(repro);

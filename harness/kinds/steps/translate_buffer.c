@@ -63,7 +63,7 @@ void translate_buffer(struct translator *to, const struct step *step)
                   c_name(to, made), size);
     else if (step_gives_content(step))
         emit_call(to, step, "spoil(%s, %s)", c_name(to, made), size);
-    if (step_gives_content(step))
+    if (step_gives_content(step) && step_awaits_content(to->script, step))
         emit_call(to, step, "clFinish(queue)");
     if (writes || (has_pointer && !(made->flags & CL_MEM_USE_HOST_PTR)))
         emit(to, "free(data);");
