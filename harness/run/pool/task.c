@@ -41,9 +41,11 @@ json_t *task_prepare(struct task *task, const struct spec *spec, const struct de
         task->memory =
             capped_sum(task->demand.host_bytes, device->info.host_memory ? task->demand.device_bytes : 0);
         task->most_memory = task->demand.alone ? usable_memory(budget) : task->memory;
+        /* Side by side, our own workers would fill the device, and it would be blamed for refusing them. */
+        task->demand.alone |=
+            !device->info.host_memory && task->demand.device_bytes > device->info.global_mem / 16;
         task->timeout = as_seconds(param_at(keys, "timeout"));
-        task->rule =
-            stated_rule(keys, spec->kind->rule ? spec->kind->rule : &(struct rule){.type = RULE_ROBUSTNESS});
+        task->rule = stated_rule(keys, &(struct rule){.type = RULE_ROBUSTNESS});
         if (task->memory > usable_memory(budget))
             verdict = skip_for_budget(task, budget);
     }

@@ -33,7 +33,10 @@ void hangs_note(struct target *target, const struct task *task, const json_t *re
 
 bool hangs_justify_hurry(const struct run *run, const struct target *target, const struct task *task)
 {
-    return target->sure_hangs >= SURE_HANGS_ENOUGH && task->timeout == 0 && !run->limits.timeout_is_fixed;
+    const struct baseline_entry *entry = baseline_find(&target->baseline, task->spec->id);
+    const bool is_likely =
+        target->sure_hangs >= SURE_HANGS_ENOUGH || (entry && entry->verdict == VERDICT_TIMEOUT);
+    return is_likely && task->timeout == 0 && !run->limits.timeout_is_fixed;
 }
 
 bool hangs_explain(const struct target *target, const json_t *result)

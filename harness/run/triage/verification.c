@@ -78,8 +78,8 @@ static void weigh_first_result(struct verification *verification)
     verification->reruns_left = known ? 0 : reruns_due(verification);
     if (verification->reruns_left)
         verification->stage = VERIFY_FRESH;
-    else if (is_hang(verification))
-        hangs_note(subject->target, &subject->task, result, known);
+    else if (is_hang(verification) && !known)
+        hangs_note(subject->target, &subject->task, result, false);
 }
 
 void verification_begin(struct verification *verification, struct run *run, const struct subject *subject,

@@ -52,7 +52,8 @@ def test_bad_arguments_stop_the_run_before_any_driver_loads(clconform, words, ca
 
 
 def test_a_journal_that_cannot_grow_makes_the_run_incomplete(clconform):
-    case = clconform.case("{version: 1, suite: s, cases: [{name: a, kind: alloc, size: 1..500, needs: {version: 9.9}}]}")
+    skipped = "{name: a, kind: alloc, size: 1..500, needs: {version: 9.9}}"
+    case = clconform.case(f"version: 1\nsuite: s\ncases: [{skipped}]")
     run = clconform(case, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)))
     assert run.status == 3
     assert "results.jsonl: File too large" in run.stderr

@@ -41,6 +41,14 @@ def test_new_worse_and_fixed_results_fail_the_run(clconform):
     assert not run.of_type("stale")
 
 
+def test_known_hangs_do_not_shorten_the_wait_for_other_tests(clconform):
+    baseline = clconform.case("s/a,Timeout\ns/b,Timeout\n", "known.csv")
+    case = clconform.case(small_cases("a", "b", "c"))
+    run = clconform(case, "--jobs", 1, "--baseline", baseline, faulty="slow-device:4000")
+    assert run.verdicts["s/c"] == "pass"
+    assert not run.of_type("rerun")
+
+
 def test_a_known_flake_keeps_the_run_green(clconform):
     baseline = clconform.case("s/a,Flake\n", "known.csv")
     run = clconform(clconform.case(small_cases("a")), "--baseline", baseline, faulty="fail-once")

@@ -142,7 +142,8 @@ def test_a_test_beyond_the_budget_is_skipped_with_the_figures(clconform):
 
 
 def test_the_budget_is_held_by_watching_too(clconform):
-    run = clconform(clconform.case(small_cases("a")), "--max-memory", "400MiB", "--jobs", 1, faulty="runaway-memory:600")
+    case = clconform.case(small_cases("a"))
+    run = clconform(case, "--max-memory", "400MiB", "--jobs", 1, faulty="runaway-memory:600")
     assert run.status == 3
     assert "killed to hold the budget of 400 MiB" in run.results["s/a"]["message"]
     assert "raise --max-memory" in details(run.results["s/a"])

@@ -28,7 +28,8 @@ def test_the_rerun_line_is_complete_and_quoted(clconform):
     assert "failed 3 of 3 times" in details(result)
     assert "hush" not in (run.out / "results.jsonl").read_text()
     (again,) = run_line(clconform, result["rerun"]).of_type("result")
-    assert [again[key] for key in ("id", "device", "seed", "message")] == [result["id"], "pocl-cpu-2", 5, result["message"]]
+    assert (again["id"], again["message"]) == (result["id"], result["message"])
+    assert (again["device"], again["seed"]) == ("pocl-cpu-2", 5)
 
 
 @pytest.mark.sanitized
