@@ -109,7 +109,7 @@ bool call_created(struct call *call, const void *handle)
 
 struct trace_call *release_begin(struct test *test, const char *name, const void *handle)
 {
-    return handle && !test->abandoned ? trace_begin(test->session->trace, name, "") : NULL;
+    return handle && !test->outcome.abandoned ? trace_begin(test->session->trace, name, "") : NULL;
 }
 
 void release_end(struct test *test, struct trace_call *release, cl_int code)

@@ -141,7 +141,7 @@ void command_enqueued(struct call *call)
 
 void commands_drain(struct test *test)
 {
-    if (test->unset_events || test->abandoned || test->dependency_failed)
+    if (test->unset_events || test->outcome.abandoned || test->dependency_failed)
         return;
     struct trace *trace = test->session->trace;
     for (const struct queue *queue = test->queues; queue; queue = queue->next) {

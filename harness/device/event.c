@@ -11,7 +11,7 @@ static void mark_set(struct test *test, struct event *event)
 
 static void complete_if_unset(struct test *test, struct event *event)
 {
-    if (event->unset && !test->abandoned) {
+    if (event->unset && !test->outcome.abandoned) {
         struct trace_call *call = trace_begin(test->session->trace, "clSetUserEventStatus", "CL_COMPLETE");
         trace_end(test->session->trace, call, clSetUserEventStatus(event->handle, CL_COMPLETE));
     }

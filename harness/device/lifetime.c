@@ -94,7 +94,7 @@ struct outcome test_end(struct test *test)
         test_finish(test);
     }
     if (is_past_trusting(test)) {
-        test->abandoned = true;
+        test->outcome.abandoned = true;
         test_taint(test);
     }
     if (!test_ok(test))
@@ -102,7 +102,7 @@ struct outcome test_end(struct test *test)
     commands_release(test);
     while (test->newest)
         disown(test, test->newest);
-    if (!test->abandoned) {
+    if (!test->outcome.abandoned) {
         context_release(test->session, &test->private_context);
         for (const struct host_block *block = test->host_blocks; block; block = block->older)
             munmap(block->memory, block->size);

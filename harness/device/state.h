@@ -128,7 +128,6 @@ struct test {
     uint64_t largest_buffer;
     uint64_t other_threads; /* which are taken to hold as much memory as this one */
     bool dependency_failed;
-    bool abandoned; /* the driver's state is past trusting: release nothing */
 
     bool probing;
     enum probe_mode probe_mode;

@@ -115,7 +115,7 @@ void unmap_what_is_left(struct test *test, const struct buffer *buffer)
 {
     struct trace *trace = test->session->trace;
     for (void *pointer; (pointer = forget_mapping(test, buffer, NULL));) {
-        if (test->abandoned)
+        if (test->outcome.abandoned)
             continue;
         struct trace_call *call = trace_begin(trace, "clEnqueueUnmapMemObject", "left mapped");
         trace_end(trace, call,

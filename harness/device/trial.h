@@ -82,6 +82,7 @@ struct outcome {
     uint64_t bytes_checked;
     uint64_t facts_checked;
     uint64_t largest_group;
+    bool abandoned;       /* the driver's state is past trusting, so nothing is released */
     struct retry restart; /* its call is NULL unless the test must start again */
 };
 

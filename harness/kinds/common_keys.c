@@ -134,6 +134,26 @@ const struct key common_keys[] = {
     {0},
 };
 
+bool validate_common_keys(struct param keys, struct param *where, struct strbuf *error)
+{
+    const struct param inject = param_at(keys, "inject");
+    if (!param_present(inject))
+        return true;
+    const char *call = as_text(param_at(inject, "call"));
+    const bool has_event = strcmp(call, "any") == 0 || strncmp(call, "clEnqueue", strlen("clEnqueue")) == 0;
+    if (as_error(param_at(inject, "error")) == CL_SUCCESS) {
+        *where = param_at(inject, "error");
+        strbuf_add(error, "CL_SUCCESS is no error, and cannot be injected");
+        return false;
+    }
+    if (!has_event && strcmp(as_text(param_at(inject, "at")), "event") == 0) {
+        *where = param_at(inject, "at");
+        strbuf_printf(error, "%s enqueues no command, so it has no event that could fail", call);
+        return false;
+    }
+    return true;
+}
+
 static bool has_feature(const struct device_info *device, enum feature wanted)
 {
     const bool has[] = {

@@ -55,7 +55,8 @@ bool spec_check(const struct spec *spec, struct mistakes *mistakes)
     const struct param keys = {.value = spec->keys};
     struct param culprit = keys;
     struct strbuf cause = {0};
-    const bool valid = !spec->kind->validate || spec->kind->validate(keys, &culprit, &cause);
+    const bool valid = validate_common_keys(keys, &culprit, &cause) &&
+                       (!spec->kind->validate || spec->kind->validate(keys, &culprit, &cause));
     if (!valid) {
         const struct location where = param_location(culprit);
         mistake(mistakes, where.file[0] ? where : spec->keys->where, "%s", strbuf_text(&cause));

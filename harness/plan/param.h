@@ -47,8 +47,6 @@ int32_t as_choice(struct param param);
 bool as_flag(struct param param);
 /* KEY_FILE: the file's content. Any other scalar: its text, a choice in its table's spelling. */
 const char *as_text(struct param param);
-/* KEY_FILE: the path that was read. */
-const char *as_path(struct param param);
 double as_seconds(struct param param);
 /* KEY_VERSION: 120 for 1.2. */
 uint32_t as_version(struct param param);

@@ -14,6 +14,10 @@ static void check_ending(struct outcome *outcome, const struct session *session,
     else if (must_fail && seen->symptom == SYMPTOM_NONE)
         outcome_observe(outcome, SYMPTOM_MISTAKE, NULL, "the test passed although its calls failed for good");
 
+    if (seen->symptom == SYMPTOM_NONE && outcome->abandoned)
+        outcome_observe(
+            outcome, SYMPTOM_MISTAKE, NULL,
+            "a case that fails a user event cannot be swept: its context is then unfit for another run");
     if (seen->symptom == SYMPTOM_NONE && session_stray_objects(session) != 0)
         outcome_observe(outcome, SYMPTOM_MISTAKE, NULL, "the harness left %" PRId64 " OpenCL objects behind",
                         session_stray_objects(session));

@@ -81,6 +81,8 @@ BAD = {
     "negative": (CASE + "    size: 1-2\n", "6:11", "size is -1"),
     "division by zero": (CASE + "    size: max_alloc/(1-1)\n", "6:11", "division by zero"),
     "range off an axis": (CASE + "    size: 1\n    retry: {attempts: 1..3}\n", "7:23", "a range cannot stand here"),
+    "injected success": (CASE + "    size: 1\n    inject: {error: CL_SUCCESS}\n", "7:21", "cannot be injected"),
+    "event of no command": (CASE + "    size: 1\n    inject: {at: event, call: clFlush}\n", "7:18", "has no event"),
     "duplicate id": (CASE + "    size: 1\n  - {name: c, kind: scan, size: 2}\n", "7:5", "duplicate test id s/c;"),
     "bad name": (HEAD + "  - {name: a/b, kind: scan, size: 1}\n", "4:12", "part of test ids"),
     "tab": (CASE + "\tsize: 1\n", "6:1", "a tab in the indentation"),

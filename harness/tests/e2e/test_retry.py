@@ -162,3 +162,10 @@ def test_nothing_is_released_after_an_illegal_call_was_accepted(clconform):
     _, result = run_case(clconform, keys, faulty="observer")
     assert (result["verdict"], result["symptom"]) == ("fail", "wrong-code")
     assert "buffer" in clconform.leaked_objects()
+
+
+def test_a_case_that_fails_an_event_is_not_swept(clconform):
+    fail_event = "}},\n      {user_event: {name: u}},\n      {signal: {event: u, status: CL_INVALID_VALUE"
+    _, result = run_case(clconform, f"{INCREMENT % (fail_event, 'i+1')}, inject: {{sweep: once}}")
+    assert result["verdict"] == "error"
+    assert "cannot be swept" in result["message"]
