@@ -57,6 +57,17 @@ cases:
       - {size: [max_alloc-1]}
       - {size: [max_alloc-page, max_alloc-page+1, max_alloc-align+1], profile: full}
 
+  - name: created-at-the-limit
+    about: The advertised size must not be called invalid, which shows even where it is beyond the memory budget.
+    kind: alloc
+    profile: quick
+    size: [max_alloc-1, max_alloc]
+    expect: [CL_SUCCESS, CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY]
+    rule:
+      type: required
+      text: CL_INVALID_BUFFER_SIZE is only for a size of 0 or above CL_DEVICE_MAX_MEM_ALLOC_SIZE.
+      link: clCreateBuffer
+
   - name: zero
     about: An empty buffer must be refused under every flag.
     kind: alloc

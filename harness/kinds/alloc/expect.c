@@ -1,6 +1,11 @@
 #include "kinds/alloc/experiments.h"
+#include "kinds/alloc/true_limit.h"
+#include "kinds/usage.h"
 
 #include <sys/mman.h>
+
+/* Above the size up to which malloc hands out memory that is already resident. */
+#define TRIAL_SIZE (48 * MIB)
 
 static struct probe try_to_create(struct test *test, const struct alloc_params *params, void *host_pointer)
 {
@@ -27,13 +32,42 @@ static struct probe try_with_host_pointer(struct test *test, const struct alloc_
     return probe;
 }
 
+static bool takes_host_memory_at_creation(struct test *test)
+{
+    uint64_t before = usage_resident();
+
+    probe_begin(test, PROBE_ONCE);
+    struct buffer *trial = buffer_create(test, CL_MEM_READ_WRITE, TRIAL_SIZE, NULL);
+    uint64_t after = usage_resident();
+    buffer_release(test, trial);
+    probe_end(test);
+    return after > before + TRIAL_SIZE / 2;
+}
+
+static void report_creation_limit(struct test *test, const struct alloc_params *params)
+{
+    test_diagnosis_begin(test);
+    uint64_t achieved =
+        find_creation_limit(&(struct allocator){.test = test, .params = params}, params->size);
+    test_diagnosis_end(test);
+    test_measure_limit(test, "max_alloc", test_device(test)->max_alloc, achieved);
+    test_detail(test, "the device advertises buffers of %s, and the largest that can be created is %s",
+                show_bytes(test_device(test)->max_alloc).text, show_bytes(achieved).text);
+}
+
 void alloc_expect(struct test *test, const struct alloc_params *params, struct param keys)
 {
+    bool should_fit = is_expected(keys, CL_SUCCESS) && params->size <= test_device(test)->max_alloc;
+
     if (params->size != (size_t)params->size)
         test_skip(test, "the size does not fit this host's size_t");
     if (params->flags & HOST_MEMORY_FLAGS && !test_device(test)->host_memory && params->size > GIB)
         test_skip(test, "a driver that failed to refuse could lock %s of the host's memory",
                   show_bytes(params->size).text);
+    if (should_fit && params->size > max_u64(test_budget(test), TRIAL_SIZE) &&
+        takes_host_memory_at_creation(test))
+        test_skip(test,
+                  "the driver takes a buffer's memory at creation, and none is set aside for this test");
     if (!test_ok(test))
         return;
 
@@ -45,4 +79,6 @@ void alloc_expect(struct test *test, const struct alloc_params *params, struct p
     if (!test_ok(test))
         test_detail(test, "size %" PRIu64 ", flags 0x%" PRIx64 "; CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64,
                     params->size, params->flags, test_device(test)->max_alloc);
+    if (!test_ok(test) && should_fit && probe.code == CL_INVALID_BUFFER_SIZE)
+        report_creation_limit(test, params);
 }

@@ -33,9 +33,14 @@ static uint64_t bisect(struct allocator *allocator, uint64_t refused, bool touch
     return had;
 }
 
+uint64_t find_creation_limit(struct allocator *allocator, uint64_t refused)
+{
+    return can_have(allocator, refused, false) ? refused : bisect(allocator, refused, false);
+}
+
 uint64_t find_true_limit(struct allocator *allocator, uint64_t refused)
 {
-    uint64_t created = can_have(allocator, refused, false) ? refused : bisect(allocator, refused, false);
+    uint64_t created = find_creation_limit(allocator, refused);
 
     if (created == 0 || can_have(allocator, created, true))
         return created;

@@ -5,6 +5,7 @@ import re
 import pytest
 
 MIB = 1 << 20
+OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 BRIEFLY = ("--jobs", 1, "--shrink-time", 0)
 
 
@@ -50,6 +51,19 @@ def test_misplaced_data_is_traced_to_its_source(clconform, paths):
 
     assert result["verdict"] == "fail"
     assert result["message"] == "2 MiB at 1 MiB holds what was written at 2 MiB"
+
+
+def test_the_kernels_have_no_race_and_use_no_unset_value(clconform):
+    """Oclgrind's tracking of unset values cannot follow the vector code that its optimiser makes."""
+    log = clconform.folder / "oclgrind.log"
+    env = {f"OCLGRIND_{name}": "1" for name in ("DATA_RACES", "UNINITIALIZED", "CHECK_API")}
+    env.update(OCLGRIND_LOG=str(log), OCLGRIND_BUILD_OPTIONS="-cl-opt-disable")
+    path = case(clconform, "kind: alloc, size: [1, 64KiB+33]", "kind: image, extent: 9")
+
+    run = clconform(path, "--icd", OCLGRIND, *BRIEFLY, env=env)
+
+    assert log.read_text() == ""
+    assert list(run.verdicts.values()) == ["pass"] * 3
 
 
 def test_data_of_another_buffer_is_named(clconform):
@@ -126,6 +140,15 @@ def test_the_budget_skips_a_large_test_but_no_refusal(clconform):
     run = clconform(path, *BRIEFLY, "--max-memory", "400MiB")
 
     assert run.verdicts == {"s/c0": "skip", "s/c1": "pass", "s/c2": "skip"}
+
+
+def test_an_overstated_limit_is_found_beyond_the_budget(clconform):
+    test_id = "alloc/created-at-the-limit/size=max_alloc"
+
+    run = clconform("--filter", test_id, *BRIEFLY, "--max-memory", "400MiB", faulty="max-alloc-overstated:8")
+
+    assert run.verdicts == {test_id: "fail"}
+    assert {record["achieved"] for record in run.of_type("measurement")} == {64 * MIB}
 
 
 def test_before_3_0_an_unenforced_limit_only_warns(clconform):
