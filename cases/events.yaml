@@ -33,7 +33,13 @@ anchors:
     - {name: copy, steps: [{copy: {<<: *held, from: sevens, to: data}}]}
     - {name: copy-rect, steps: [{copy_rect: {<<: *held, from: sevens, to: data, region: [16, 16]}}]}
     - {name: fill, steps: [{fill: {<<: *held, buffer: data, pattern: 7}}]}
-    - {name: launch, steps: [{launch: {<<: *held, kernel: set, global: 256, local: 1, args: [data, {uint: 7}]}}]}
+    # A driver may compile at a kernel's first launch, which would hide that it was not held back.
+    - name: launch
+      steps:
+        - launch: {<<: *set-spare, args: [data, {uint: 7}], queue: side}
+        - write: {buffer: data, fill: i, queue: side}
+        - finish: {queue: side}
+        - launch: {<<: [*held, *set-spare], args: [data, {uint: 7}]}
     - name: after-marker
       steps:
         - marker: {queue: side, wait: ready}
@@ -117,7 +123,7 @@ cases:
     steps:
       - buffer: {name: data, type: uint, count: 256, flags: CL_MEM_ALLOC_HOST_PTR, fill: i}
       - *gate
-      - launch: {<<: *advance, args: [data, {uint: 1}], wait: gate, event: ready}
+      - write: {buffer: data, fill: 3*i+1, blocking: false, wait: gate, event: ready}
       - *side-queue
       - map: {<<: *held, name: mapped, buffer: data, blocking: false}
       - *pause
@@ -163,7 +169,7 @@ cases:
     profile: quick
     before: [*data, *sevens, *spare, *side-queue, *gate]
     steps:
-      - launch: {<<: *set-spare, queue: side, wait: gate}
+      - copy: {from: sevens, to: spare, queue: side, wait: gate}
       - copy: {from: sevens, to: data, queue: side, event: done}
     after: *held-then-released
 
@@ -178,7 +184,7 @@ cases:
       - *spare
       - queue: {name: side, out_of_order: true}
       - *gate
-      - launch: {<<: *set-spare, queue: side, wait: gate, event: ready}
+      - copy: {from: sevens, to: spare, queue: side, wait: gate, event: ready}
     variants:
       - {name: wait-list, steps: [{copy: {<<: *listed, wait: ready}}]}
       - {name: barrier, steps: [{barrier: {queue: side}}, {copy: *listed}]}

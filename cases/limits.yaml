@@ -310,7 +310,7 @@ cases:
       - {name: y, steps: [{launch: {<<: *too-large, groups: [1, 1], local: [1, max_wg_y+1]}}]}
       - {name: z, steps: [{launch: {<<: *too-large, groups: [1, 1, 1], local: [1, 1, max_wg_z+1]}}]}
       - name: product-2d
-        needs: {limits: {max_wg: 4}}
+        needs: {limits: {max_wg: 4, max_wg_y: 2}}
         steps:
           - launch: {<<: *share-out, groups: [1, 1], local: [max_wg_x, max_wg/max_wg_x+1], expect: CL_INVALID_WORK_GROUP_SIZE}
       - name: product-3d
