@@ -74,12 +74,12 @@ anchors:
     scales: size
     before:
       - buffer: {name: table, type: uint, count: 256, fill: i+1}
-      - buffer: {name: sums, type: uint, count: 8}
+      - buffer: {name: sums, type: uint, count: &lanes "min(max_wg, 8)"}
     variants:
       - {profile: quick, size: [1000]}
       - {size: [65535..65537, 1_000_000]}
       - {profile: full, size: [2^24+1]}
-  - &loop {global: 8, args: [sums, table, {uint: size}]}
+  - &loop {groups: 1, local: *lanes, args: [sums, table, {uint: size}]}
   - &table-sum {check: {buffer: sums, equals: size/256*32896 + size%256*(size%256+1)/2}}
 
 cases:

@@ -33,10 +33,11 @@ EVERY_STEP = """\
 - read: {buffer: part, count: 4, into: seen}
 - check: {buffer: seen, equals: 6-i%2}
 - write_rect: {buffer: a, region: [2, 2], in_buffer: {origin: [1, 1], row_pitch: 4}, fill: 10+i}
-- copy_rect: {from: a, to: part, region: [2, 2], in_from: {origin: 5, row_pitch: 4}}
-- read_rect: {buffer: part, region: [2, 2], on_host: {row_pitch: 3}, into: rows}
+- buffer: {name: b, type: int, count: 4}
+- copy_rect: {from: a, to: b, region: [2, 2], in_from: {origin: 5, row_pitch: 4}}
+- read_rect: {buffer: b, region: [2, 2], on_host: {row_pitch: 3}, into: rows}
 - check: {buffer: rows, equals: [10, 11, 0, 12, 13]}
-- release: part
+- release: [part, b]
 - map: {name: m, buffer: a, count: 16}
 - write: {buffer: m, fill: i*i}
 - check: {buffer: m, offset: 15, equals: 225}
