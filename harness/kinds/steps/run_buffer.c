@@ -138,12 +138,12 @@ void run_fill(struct run *run, const struct step *step)
     const void *pattern = host_memory(run, step, "pattern", 0);
     if (pattern && !kept->pattern)
         kept->pattern = test_host_memory(run->test, max_u64(step->host_size, 1));
-    if (kept->pattern)
+    if (pattern)
         memcpy(kept->pattern, pattern, step->host_size);
     struct order order = run_order(run, step);
     buffer_fill(run->test, buffer_of(run, step->subject), kept->pattern, step->host_size, step->offset,
                 step->size, &order);
-    if (kept->pattern)
+    if (pattern)
         memset(kept->pattern, 0xEE, step->host_size);
 }
 

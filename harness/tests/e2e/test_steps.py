@@ -222,6 +222,7 @@ def test_every_built_in_kernel_is_clean_under_oclgrind(clconform):
         *("blocks/*/size=1000", "blocks/barrier-in-largest-group/*", "blocks/every-launch/*"),
         *("limits/local-*", "limits/constant-*", "limits/parameter-size", "limits/private-array/size=64"),
         *("limits/largest-group/*", "limits/empty-argument/*", "events/gather-*/size=4096"),
+        *("state/next-*", "state/*-input-changed/variant=write"),
     ]
     filters = [word for pattern in patterns for word in ("--filter", pattern)]
 
