@@ -59,7 +59,7 @@ static void place_space(struct stage *stage, enum space space, const struct stor
 }
 
 /* A sub-buffer starts at an odd multiple of the alignment, with its parent's bytes on both sides. */
-static void set_up(struct stage *stage)
+static bool set_up(struct stage *stage)
 {
     size_t size = stage->params->recipe.size;
     size_t align = max_u64(test_device(stage->test)->align_bits / 8, 1);
@@ -68,11 +68,11 @@ static void set_up(struct stage *stage)
     bool siblings = stage->params->target == TARGET_SIBLINGS;
     size_t parent_size = (siblings ? second : margin) + size + margin;
 
-    if (parent_size > test_device(stage->test)->max_alloc)
+    if (parent_size > test_device(stage->test)->max_alloc) {
         test_skip(stage->test, "the device's largest buffer is %s",
                   show_bytes(test_device(stage->test)->max_alloc).text);
-    if (!test_ok(stage->test))
-        return;
+        return false;
+    }
     stage->models[SPACE_HOST] =
         add_store(stage, "the host's memory", HOST_MARGIN + size + HOST_MARGIN)->model + HOST_MARGIN;
     stage->host = test_host_memory(stage->test, stage->stores[0].size);
@@ -84,6 +84,7 @@ static void set_up(struct stage *stage)
         place_space(stage, SPACE_OTHER_BUFFER, first, second);
     else
         place_space(stage, SPACE_OTHER_BUFFER, add_buffer(stage, "the second buffer", parent_size), margin);
+    return true;
 }
 
 static void make_map(struct stage *stage, const struct move *move, uint8_t *host, const struct order *order)
@@ -224,7 +225,8 @@ void transfer_against_model(struct test *test, const struct transfer_params *par
 {
     struct stage stage = {.test = test, .params = params};
 
-    set_up(&stage);
+    if (!set_up(&stage))
+        return;
     for (uint64_t round = 0; round < params->rounds && test_ok(test); round++)
         run_round(&stage, round);
 }

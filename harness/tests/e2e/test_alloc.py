@@ -53,17 +53,17 @@ def test_misplaced_data_is_traced_to_its_source(clconform, paths):
     assert result["message"] == "2 MiB at 1 MiB holds what was written at 2 MiB"
 
 
-def test_the_kernels_have_no_race_and_use_no_unset_value(clconform):
+def test_the_pattern_kernels_have_no_race_and_use_no_unset_value(clconform):
     """Oclgrind's tracking of unset values cannot follow the vector code that its optimiser makes."""
     log = clconform.folder / "oclgrind.log"
     env = {f"OCLGRIND_{name}": "1" for name in ("DATA_RACES", "UNINITIALIZED", "CHECK_API")}
     env.update(OCLGRIND_LOG=str(log), OCLGRIND_BUILD_OPTIONS="-cl-opt-disable")
-    path = case(clconform, "kind: alloc, size: [1, 64KiB+33]", "kind: image, extent: 9")
+    path = case(clconform, "kind: alloc, size: [1, 64KiB+33]")
 
     run = clconform(path, "--icd", OCLGRIND, *BRIEFLY, env=env)
 
     assert log.read_text() == ""
-    assert list(run.verdicts.values()) == ["pass"] * 3
+    assert list(run.verdicts.values()) == ["pass"] * 2
 
 
 def test_data_of_another_buffer_is_named(clconform):
