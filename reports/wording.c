@@ -268,6 +268,7 @@ void word_retry_lines(struct strbuf *out, const struct report_test *test)
             strbuf_printf(out, "  attempt %" PRIu64 ": %s gave ", field_u64(retry, "attempt"),
                           field_text(retry, "call"));
             add_value(out, json_object_get(retry, "error"));
+            strbuf_add(out, field_flag(retry, "in_event") ? " in its event" : "");
             strbuf_printf(out, "; remedy: %s; outcome: %s\n", field_text(retry, "remedy"),
                           field_text(retry, "outcome"));
         }

@@ -36,6 +36,7 @@ static const struct field fields[] = {
     {"retry", "call", TEXT},
     {"retry", "error", TEXT},
     {"retry", "injected", FLAG},
+    {"retry", "in_event", FLAG},
     {"retry", "attempt", NUMBER},
     {"retry", "remedy", TEXT},
     {"retry", "outcome", TEXT},

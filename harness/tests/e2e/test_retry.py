@@ -83,6 +83,8 @@ def test_a_kept_program_does_not_hide_its_build_from_injection(clconform):
 def test_a_real_failure_in_an_event_starts_the_test_again(clconform):
     run, result = run_case(clconform, SORT, faulty="error-in-event:1")
     assert (result["verdict"], result["retries"]) == ("pass", {"real": 1, "injected": 0})
+    assert run.of_type("retry")[0]["in_event"]
+    assert "CL_OUT_OF_RESOURCES in its event" in run.junit.find(".//system-out").text
     assert ladder(run) == [(1, "new-context", "recovered")]
 
 

@@ -201,6 +201,44 @@ Test(hangs, shorten_the_wait_and_then_rule_out_the_cases_that_keep_hanging)
     json_decref(target.hung_cases);
 }
 
+Test(hangs, that_a_baseline_lists_hurry_no_other_test)
+{
+    static const char lines[] = "s/a,Timeout\ns/b,Fail\n";
+    const struct run run = {0};
+    struct target target = {0};
+    struct strbuf error = {0};
+    cr_assert(baseline_parse(&target.baseline, "known.csv", lines, strlen(lines), &error));
+    cr_assert(hangs_justify_hurry(&run, &target, &(struct task){.spec = &(struct spec){.id = "s/a"}}));
+    cr_assert_not(hangs_justify_hurry(&run, &target, &(struct task){.spec = &(struct spec){.id = "s/b"}}));
+    cr_assert_not(hangs_justify_hurry(&run, &target, &(struct task){.spec = &(struct spec){.id = "s/c"}}));
+    baseline_release(&target.baseline);
+}
+
+Test(task, that_takes_much_of_a_gpu_runs_alone_and_crashes_under_the_robustness_rule)
+{
+    static const char cases[] =
+        "{version: 1, suite: s, cases: [{name: c, kind: sort, type: uint, size: [1Ki, 32Mi]}]}";
+    struct arena arena = {0};
+    struct strbuf error = {0};
+    struct plan *plan = plan_load_text(&(struct plan_request){.profile = PROFILE_DEFAULT}, "s.yaml", cases,
+                                       strlen(cases), &error);
+    cr_assert_not_null(plan, "%s", strbuf_text(&error));
+    json_t *info =
+        json_pack("{ss sb si si si si si}", "type", "gpu", "available", true, "global_mem", 1 << 30,
+                  "max_alloc", 1 << 28, "local_mem", 1 << 16, "max_wg", 256, "max_wg_x", 256);
+    struct device gpu = {0};
+    device_info_from_json(info, &arena, &gpu.info);
+    for (size_t large = 0; large < 2; large++) {
+        struct task task;
+        cr_assert_null(task_prepare(&task, plan_spec(plan, large, &arena), &gpu, 1, GIB));
+        cr_assert_eq(task.demand.alone, large);
+        cr_assert_eq(task.rule.type, RULE_ROBUSTNESS);
+    }
+    json_decref(info);
+    plan_free(plan);
+    arena_release(&arena);
+}
+
 struct machine {
     const char *files[8][2]; /* path and content */
     uint64_t memory;
