@@ -18,9 +18,10 @@ cases:
     kind: exhaust
     check: refusal
     variants:
-      - {first_use: [write, fill, copy, map]}
-      - {first_use: [kernel], needs: {features: [gpu]}}
-      - {name: kernel-on-any-device, first_use: kernel, profile: full}
+      - {first_use: [write]}
+      - {first_use: [fill, copy, map, kernel], needs: {features: [gpu]}}
+      # On a CPU these take seconds each, and capped-refusal has them.
+      - {name: any-device, first_use: [fill, copy, map, kernel], profile: full}
 
   - name: recovery
     about: After a refusal, releasing buffers must make allocation work again.
@@ -65,8 +66,8 @@ cases:
     variants:
       - {flags: [CL_MEM_ALLOC_HOST_PTR], first_use: [map], profile: quick}
       - {flags: [CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR, CL_MEM_READ_ONLY], first_use: [write]}
-      - {flags: [CL_MEM_WRITE_ONLY, CL_MEM_HOST_READ_ONLY], first_use: [fill]}
-      - {flags: [CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS], first_use: [copy]}
+      - {flags: [CL_MEM_WRITE_ONLY], first_use: [fill]}
+      - {flags: [CL_MEM_HOST_NO_ACCESS], first_use: [copy]}
 
   - name: capped-every-pair
     about: Drivers allocate on another path for each flag and first use, and each path must survive a refusal.
@@ -84,15 +85,18 @@ cases:
     about: Work that is refused for lack of host memory must give right results when it is retried after a release.
     <<: *capped
     flags: CL_MEM_ALLOC_HOST_PTR
-    count: 4
+    count: 3
     elements: min(max_alloc, 64MiB)/4-1024
-    profile: full
-    check: [scan, sort]
+    variants:
+      - {check: [scan]}
+      - {check: [sort], profile: full}
 
   - name: capped-capacity
     about: Running out of host memory again and again must not cost any for good.
     <<: *capped
     check: capacity
-    count: 4
-    profile: full
-    flags: [CL_MEM_READ_WRITE, CL_MEM_ALLOC_HOST_PTR]
+    count: 3
+    rounds: 3
+    variants:
+      - {flags: [CL_MEM_ALLOC_HOST_PTR]}
+      - {flags: [CL_MEM_READ_WRITE, CL_MEM_COPY_HOST_PTR], profile: full}

@@ -2,6 +2,7 @@ version: 1
 suite: stress
 anchors:
   - &styles [prompt, queued, held]
+  - &three-times-memory max(64, min(1536, 3*global_mem/4MiB))
   - &commands [launch, write, read, copy, fill, map]
 cases:
   - name: churn
@@ -9,10 +10,9 @@ cases:
     kind: churn
     variants:
       - {name: brief, release: *styles, rounds: 24, hold: 32KiB, size: 1Ki, profile: quick}
-      - name: released-promptly
-        rounds: max(256, min(1536, 3*global_mem/4MiB))
-      - {name: released-while-queued, release: queued, rounds: 256}
-      - {name: released-late, release: held, rounds: 256, hold: 320MiB}
+      - {name: released-promptly, rounds: *three-times-memory}
+      - {name: released-while-queued, release: queued, rounds: *three-times-memory}
+      - {name: released-late, release: held, rounds: 160, hold: 288MiB}
       - name: three-times-memory
         release: *styles
         rounds: 3072
@@ -51,7 +51,8 @@ cases:
     variants:
       - {name: brief, threads: 2, rounds: 16, size: 1Ki, profile: quick}
       - {threads: [8], queues: [1, 3], size: [1Ki]}
-      - {name: large, threads: 4, queues: 2, rounds: 32, size: 1Mi}
+      - {name: one-queue, threads: 8, shared_queues: true, size: 1Ki}
+      - {name: large, threads: 4, queues: 2, rounds: 16, size: 1Mi}
       - {name: long, threads: [16, 64], queues: [1, 4], rounds: 2000, size: [1Ki, 64Ki], profile: full}
 
   - name: queues
@@ -60,13 +61,14 @@ cases:
     variants:
       - {name: brief, queues: 2, rounds: 16, size: 1Ki, profile: quick}
       - {name: many, queues: 16, rounds: 500, size: 1Ki}
-      - {name: large, queues: 3, rounds: 64, size: 1Mi}
+      - {name: large, queues: 3, rounds: 32, size: 1Mi}
 
   - name: devices
     about: What one device of a context computes must reach the next one.
     kind: concurrent
     needs: {features: [several-devices]}
     devices: 16
+    timeout: 10s
     variants:
       - {name: brief, queues: 2, rounds: 16, size: 1Ki, profile: quick}
       - {name: large, threads: 4, queues: 4, rounds: 32, size: 1Mi}

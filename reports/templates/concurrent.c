@@ -7,19 +7,26 @@ static cl_uint device_count = 1;
 static cl_program program;
 static cl_mem input;
 static pthread_barrier_t start;
+static cl_command_queue all_queues[256][16];
+
+static void create_queues(size_t thread)
+{
+    for (size_t k = 0; k < QUEUES; k++) {
+        cl_int code;
+        all_queues[thread][k] = clCreateCommandQueue(context, devices[(thread + k) % device_count], 0, &code);
+        CHECK(code);
+    }
+}
 
 static void *run_thread(void *argument)
 {
     uintptr_t index = (uintptr_t)argument;
     uint64_t offsets = random_at(STREAM, index);
-    cl_command_queue queues[16];
-    cl_int code;
+    cl_command_queue *queues = all_queues[SHARED_QUEUES ? 0 : index];
     pthread_barrier_wait(&start);
     cl_kernel kernel = kernel_of(program, "multiply");
-    for (size_t k = 0; k < QUEUES; k++) {
-        queues[k] = clCreateCommandQueue(context, devices[(index + k) % device_count], 0, &code);
-        CHECK(code);
-    }
+    if (!SHARED_QUEUES)
+        create_queues(index);
 
     cl_mem buffer = input;
     cl_event done = NULL;
@@ -67,6 +74,8 @@ static void reproduce(void)
         use_several_devices();
     program = build(source, "");
     input = chain_input();
+    if (SHARED_QUEUES)
+        create_queues(0);
     pthread_barrier_init(&start, NULL, THREADS);
     for (uintptr_t k = 0; k < THREADS; k++)
         if (pthread_create(&threads[k], NULL, run_thread, (void *)k) != 0)

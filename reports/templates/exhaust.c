@@ -124,6 +124,8 @@ static void set_aside(void)
     bool is_cpu = device_number(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
     most = BUFFERS_BEFORE_CAP ? BUFFERS_BEFORE_CAP + 4
                               : max_of(global_mem / SIZE + 1, is_cpu ? global_mem / 4 * 5 / SIZE : 0);
+    if (!BUFFERS_BEFORE_CAP) /* no further than the test would have gone */
+        most = min_of(most, max_of(MOST_BYTES / SIZE, 1));
     if (is_cpu && most * SIZE / sysconf(_SC_PAGESIZE) > (uint64_t)sysconf(_SC_PHYS_PAGES) / 2)
         cannot_run("filling this device would take more than half of the host's memory");
     buffers = calloc(most, sizeof *buffers);

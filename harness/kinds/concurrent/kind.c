@@ -16,7 +16,7 @@ static const struct key concurrent_keys[] = {
      .fallback = "1",
      .min = 1,
      .max = 256,
-     .help = "Host threads. Each has its own kernel, queues and temporaries, and all read one input."},
+     .help = "Host threads. Each has its own kernel and temporaries, and all read one input."},
     {.name = "queues",
      .type = KEY_INTEGER,
      .axis = true,
@@ -24,6 +24,11 @@ static const struct key concurrent_keys[] = {
      .min = 1,
      .max = MOST_QUEUES,
      .help = "Of each thread. Its rounds take them in turn, each waiting for the event of the round before."},
+    {.name = "shared_queues",
+     .type = KEY_FLAG,
+     .axis = true,
+     .fallback = "false",
+     .help = "All threads enqueue to the same queues."},
     {.name = "devices",
      .type = KEY_INTEGER,
      .axis = true,
@@ -63,6 +68,7 @@ struct work {
     uint64_t stream;
     struct program *program;
     struct buffer *input;
+    struct queue **shared_queues; /* or NULL */
 };
 
 static struct work work_of(struct param keys)
@@ -75,15 +81,18 @@ static struct work work_of(struct param keys)
                          .stream = keys.symbols->stream};
 }
 
+static bool is_one(struct param param)
+{
+    return param_is_constant(param) && as_u64(param) == 1;
+}
+
 static bool validate_concurrent(struct param keys, struct param *where, struct strbuf *error)
 {
-    const struct param threads = param_at(keys, "threads");
-    const struct param queues = param_at(keys, "queues");
+    const bool one_set = is_one(param_at(keys, "threads")) || as_flag(param_at(keys, "shared_queues"));
     *where = param_at(keys, "devices");
-    if (!param_is_constant(threads) || !param_is_constant(queues) || !param_is_constant(*where) ||
-        as_u64(*where) == 1 || as_u64(threads) > 1 || as_u64(queues) > 1)
+    if (is_one(*where) || !one_set || !is_one(param_at(keys, "queues")))
         return true;
-    strbuf_add(error, "one thread with one queue cannot use several devices: raise `queues` or `threads`");
+    strbuf_add(error, "one queue cannot use several devices: raise `queues`");
     return false;
 }
 
@@ -101,14 +110,20 @@ static struct demand concurrent_demand(struct param keys, const struct device_in
     };
 }
 
+static struct queue **create_queues(struct test *test, const struct work *work, size_t first_device)
+{
+    struct queue **queues = arena_alloc(test_arena(test), work->queues, sizeof(struct queue *));
+    for (size_t k = 0; k < work->queues; k++)
+        queues[k] = queue_create(test, (first_device + k) % work->devices, 0);
+    return queues;
+}
+
 static void run_thread(struct test *test, size_t index, void *shared)
 {
     const struct work *work = shared;
     const struct chain chain = {test, kernel_create(test, work->program, "multiply"), work->size,
                                 work->stream, random_at(work->stream, index)};
-    struct queue *queues[MOST_QUEUES];
-    for (size_t k = 0; k < work->queues; k++)
-        queues[k] = queue_create(test, (index + k) % work->devices, 0);
+    struct queue **queues = work->shared_queues ? work->shared_queues : create_queues(test, work, index);
 
     struct buffer *buffer = work->input;
     struct event *done = NULL;
@@ -141,6 +156,8 @@ static void run_concurrent(struct test *test, struct param keys)
     }
     work.program = stress_program(test);
     work.input = chain_input(&(struct chain){.test = test, .size = work.size, .inputs = work.stream});
+    if (as_flag(param_at(keys, "shared_queues")))
+        work.shared_queues = create_queues(test, &work, 0);
     test_finish(test);
     test_in_threads(test, work.threads, run_thread, &work);
 }
@@ -149,6 +166,7 @@ static void reproduce_concurrent(struct repro *repro, struct param keys)
 {
     repro_define_param(repro, "THREADS", param_at(keys, "threads"));
     repro_define_param(repro, "QUEUES", param_at(keys, "queues"));
+    repro_define(repro, "SHARED_QUEUES", "%d", as_flag(param_at(keys, "shared_queues")));
     repro_define_param(repro, "DEVICES", param_at(keys, "devices"));
     repro_define_param(repro, "ROUNDS", param_at(keys, "rounds"));
     repro_define_param(repro, "SIZE", param_at(keys, "size"));

@@ -31,6 +31,7 @@ static void reproduce_exhaust(struct repro *repro, struct param keys)
     static const char *const uses[] = {"USE_WRITE", "USE_FILL", "USE_COPY", "USE_MAP", "USE_KERNEL"};
     const struct exhaust_params params = exhaust_params_of(keys, repro->device);
     repro_define_param(repro, "SIZE", param_at(keys, "size"));
+    repro_define(repro, "MOST_BYTES", "%" PRIu64 "ULL", capped_product(params.most, params.size));
     repro_define(repro, "FLAGS", "%s", as_text(param_at(keys, "flags")));
     repro_define(repro, "FIRST_USE", "%s", uses[params.first_use]);
     repro_define(repro, "WRITE_PATH", "%s", paths[params.write_path]);

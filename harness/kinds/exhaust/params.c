@@ -115,13 +115,13 @@ uint64_t buffers_past_global_memory(const struct device_info *device, uint64_t s
     return max_u64(one_past, capped_sum(device->global_mem, device->global_mem / 4) / size);
 }
 
-/* Kernels are the fast way through a whole device. Under a cap there is too little data to repay a build. */
+/* Only kernels get through a discrete device's memory in seconds. Host memory is as fast by transfer. */
 static void choose_paths(struct exhaust_params *params, const struct device_info *device)
 {
     const bool host_is_barred =
         params->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS);
     const enum pattern_path by_host = host_is_barred ? PATTERN_BY_COPY : PATTERN_BY_TRANSFER;
-    const bool by_kernel = !params->capped && device->int64 && device->global_mem > 256 * MIB;
+    const bool by_kernel = !device->host_memory && device->int64;
     params->write_path = by_kernel || params->first_use == USE_KERNEL ? PATTERN_BY_KERNEL : by_host;
     params->read_path = by_kernel ? PATTERN_BY_KERNEL : by_host;
 }
