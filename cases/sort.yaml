@@ -6,6 +6,7 @@ suite: sort
 
 anchors:
   - &cpu {name: radix-cpu, algorithm: radix, shape: cpu}
+  - &buckets {name: radix-buckets, algorithm: radix, shape: buckets}
   - &gpu {name: radix-gpu, algorithm: radix, shape: gpu}
   - &split {name: split, algorithm: split}
   - &bitonic {name: bitonic, algorithm: bitonic, values: index}
@@ -40,6 +41,7 @@ cases:
     size: *small
     variants:
       - *cpu
+      - *buckets
       - *gpu
       - *split
       - *bitonic
@@ -59,6 +61,7 @@ cases:
     kind: sort
     variants:
       - {<<: *cpu, size: [786437]}
+      - {<<: *buckets, size: [786437]}
       - {<<: *cpu, name: radix-cpu-ulong, type: ulong, size: [786437]}
       - {<<: *gpu, name: radix-gpu-ulong, type: ulong, size: [262147]}
       - {<<: *gpu, size: [786437, 1048577]}
@@ -93,6 +96,7 @@ cases:
     size: 2*tile+5
     variants:
       - {<<: *cpu, values: index, wide: true}
+      - {<<: *buckets, type: double}
       - *gpu
       - {<<: *split, values: index}
       - {<<: *bitonic, values: none}
@@ -104,6 +108,7 @@ cases:
     input: *inputs
     size: 3*tile+7
     variants:
+      - *buckets
       - {<<: *cpu, profile: quick}
       - *gpu
       - *split
@@ -118,6 +123,7 @@ cases:
     input: [all-equal, few-distinct, reversed]
     size: 5*tile+3
     variants:
+      - *buckets
       - {<<: *cpu, profile: quick}
       - *gpu
       - {<<: *split, type: ulong}
@@ -133,6 +139,7 @@ cases:
     size: 2*tile+5
     variants:
       - {<<: *cpu, profile: quick}
+      - {<<: *buckets, end_bit: [14, 24, 31]}
       - {<<: *gpu, type: float, order: descending}
       - {<<: *split, values: none}
       - {<<: *bitonic, type: int}
@@ -259,6 +266,7 @@ cases:
     size: 9*tile+5
     variants:
       - {<<: *cpu, values: [none, index]}
+      - {<<: *buckets, values: [none, index]}
       - {<<: *gpu, values: [none, index]}
       - {<<: *split, values: [none, index]}
       - {<<: *bitonic, values: [none, index]}

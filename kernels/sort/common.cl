@@ -11,8 +11,9 @@ typedef POSITION position;
 
 /* All kernels have the same parameters, so that a sort is a plain list of launches. Each kernel says what
  * `span` and `stride` mean to it. Without PAIRS the value pointers are null. */
-#define SORT_PARAMETERS                                                                                      \
-    global const sort_key *keys_in, global sort_key *keys_out, global const position *values_in,             \
+#define SORT_PARAMETERS SORT_PARAMETERS_WITH(const)
+#define SORT_PARAMETERS_WITH(access)                                                                         \
+    global access sort_key *keys_in, global sort_key *keys_out, global access position *values_in,           \
         global position *values_out, global position *table, global uint *launches,                          \
         local sort_key *tile_keys, local position *tile_values, local position *sums, local uint *counters,  \
         sort_key flip, sort_key flip_negative, uint shift, sort_key mask, position count, position span,     \

@@ -4,7 +4,8 @@
 enum {
     COUNT_KERNEL,
     OFFSETS_KERNEL,
-    SCATTER_KERNEL
+    SCATTER_KERNEL,
+    BUCKET_KERNEL
 };
 
 enum {
@@ -41,22 +42,47 @@ static void turn(struct sort_launch *launch, uint64_t passes_after)
     launch->to = passes_after % 2 == 0 ? SORT_OUTPUT : SORT_SCRATCH;
 }
 
-static void plan_radix(struct sort_launches *launches, const struct sort_params *params,
-                       const struct sort_layout *layout)
+static void add_radix_pass(struct sort_launches *launches, const struct sort_layout *layout,
+                           struct sort_launch launch)
 {
     uint64_t items = layout->method == SORT_BY_SPANS ? range_for(layout, layout->columns)
                                                      : layout->columns * layout->group;
-    struct sort_launch launch = {.to = SORT_INPUT, .span = layout->span, .stride = layout->columns};
+    launch.span = layout->span;
+    launch.stride = layout->columns;
+    for (launch.kernel = COUNT_KERNEL; launch.kernel <= SCATTER_KERNEL; launch.kernel++) {
+        launch.items = launch.kernel == OFFSETS_KERNEL ? layout->group : items;
+        add(launches, launch);
+    }
+}
+
+static void plan_radix(struct sort_launches *launches, const struct sort_params *params,
+                       const struct sort_layout *layout)
+{
+    struct sort_launch launch = {.to = SORT_INPUT};
     for (launch.shift = params->begin_bit; launch.shift < params->end_bit;
          launch.shift += layout->digit_bits) {
         uint32_t bits_left = params->end_bit - launch.shift;
         launch.mask = low_bits((uint32_t)min_u64(bits_left, layout->digit_bits));
         turn(&launch, (bits_left - 1) / layout->digit_bits);
-        for (launch.kernel = COUNT_KERNEL; launch.kernel <= SCATTER_KERNEL; launch.kernel++) {
-            launch.items = launch.kernel == OFFSETS_KERNEL ? layout->group : items;
-            add(launches, launch);
-        }
+        add_radix_pass(launches, layout, launch);
     }
+}
+
+static void plan_buckets(struct sort_launches *launches, const struct sort_params *params,
+                         const struct sort_layout *layout)
+{
+    uint32_t highest = params->end_bit - layout->digit_bits;
+    struct sort_launch launch = {.to = SORT_INPUT, .shift = highest, .mask = low_bits(layout->digit_bits)};
+    turn(&launch, 1);
+    add_radix_pass(launches, layout, launch);
+
+    launch.kernel = BUCKET_KERNEL;
+    launch.items = range_for(layout, UINT64_C(1) << layout->digit_bits);
+    launch.shift = params->begin_bit;
+    launch.mask = low_bits(highest - params->begin_bit);
+    launch.stride = layout->columns;
+    turn(&launch, 0);
+    add(launches, launch);
 }
 
 static struct sort_launch comparing_launch(const struct sort_params *params)
@@ -131,6 +157,8 @@ struct sort_launches sort_launches_of(const struct sort_params *params, const st
         plan_network(&launches, params, layout);
     else if (layout->method == SORT_BY_MERGING)
         plan_merging(&launches, params, layout);
+    else if (layout->buckets)
+        plan_buckets(&launches, params, layout);
     else
         plan_radix(&launches, params, layout);
     return launches;

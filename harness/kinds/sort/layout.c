@@ -11,6 +11,7 @@ enum {
     SPANS_PER_UNIT = 4,    /* a few, so that a core that is held up does not hold up the rest */
     GROUPS_PER_UNIT = 12,  /* whole waves, whether 2, 3, 4 or 6 are resident at once */
     TILE_ITEM_BYTES = 64,  /* of keys and values, for each work-item: 256 of them then fit 32 KiB */
+    CACHED_KEYS = 1 << 22, /* beyond these, most of a pass is spent waiting for memory */
     LARGEST_TILE = 0xFFFF, /* radix_gpu.cl counts in 16 bits */
 };
 
@@ -20,7 +21,7 @@ static const struct {
     uint32_t digit_bits;
 } methods[] = {
     [SORT_BY_SPANS] = {NAMES("sort/common.cl", "sort/offsets.cl", "sort/radix_cpu.cl"),
-                       NAMES("count_spans", "digit_offsets", "scatter_spans"), 8},
+                       NAMES("count_spans", "digit_offsets", "scatter_spans", "sort_buckets"), 8},
     [SORT_BY_TILES] = {NAMES("sort/common.cl", "sort/histogram.cl", "sort/offsets.cl", "sort/radix_gpu.cl"),
                        NAMES("count_groups", "digit_offsets", "scatter_tiles"), 4},
     [SORT_BY_SPLITS] = {NAMES("sort/common.cl", "sort/histogram.cl", "sort/offsets.cl", "sort/split.cl"),
@@ -43,7 +44,7 @@ static enum sort_method method_of(const struct sort_params *params, const struct
     default:
         if (params->shape == SORT_SHAPE_AUTO)
             return ungrouped || strcmp(device->type, "cpu") == 0 ? SORT_BY_SPANS : SORT_BY_TILES;
-        return params->shape == SORT_SHAPE_CPU ? SORT_BY_SPANS : SORT_BY_TILES;
+        return params->shape == SORT_SHAPE_GPU ? SORT_BY_TILES : SORT_BY_SPANS;
     }
 }
 
@@ -162,6 +163,10 @@ struct sort_layout sort_layout_of(const struct sort_params *params, const struct
     layout.ungrouped = param_present(params->group) && as_choice(params->group) == GROUP_NONE;
     layout.method = method_of(params, device, layout.ungrouped);
     choose_program(&layout, params);
+    layout.buckets = layout.method == SORT_BY_SPANS &&
+                     params->end_bit > params->begin_bit + layout.digit_bits &&
+                     (params->shape == SORT_SHAPE_BUCKETS ||
+                      (params->shape == SORT_SHAPE_AUTO && params->size > CACHED_KEYS));
     choose_group(&layout, params, device, kernel_limit);
     size_buffers(&layout, params, device);
     return layout;

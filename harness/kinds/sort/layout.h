@@ -4,7 +4,7 @@
 #include "kinds/sort/params.h"
 
 enum {
-    SORT_MOST_KERNELS = 3
+    SORT_MOST_KERNELS = 4
 };
 
 /* An algorithm, with the shape of `radix` decided. */
@@ -33,6 +33,7 @@ struct sort_layout {
     const struct element *position;
     uint32_t items;
     uint32_t digit_bits; /* 0 for a sort by comparison */
+    bool buckets; /* spans: the highest digit goes first, and then each of its buckets is sorted alone */
 
     bool ungrouped; /* launches give no local size, and `group` is 1 */
     uint64_t group;

@@ -13,10 +13,12 @@ const struct key sort_keys[] = {
     {.name = "shape",
      .type = KEY_CHOICE,
      .axis = true,
-     .names = NAMES("auto", "cpu", "gpu"),
+     .names = NAMES("auto", "cpu", "buckets", "gpu"),
      .fallback = "auto",
-     .help = "Which tuning of `radix` runs: long serial spans for `cpu`, or tiles in local memory for `gpu`. "
-             "Either runs on any device, and `auto` goes by the device's type."},
+     .help =
+         "Which tuning of `radix` runs: long serial spans for `cpu`, the same with all passes but the first "
+         "kept in the cache for `buckets`, or tiles in local memory for `gpu`. Each runs on any device, and "
+         "`auto` goes by the device's type and the size."},
     {.name = "type",
      .type = KEY_CHOICE,
      .axis = true,

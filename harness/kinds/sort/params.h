@@ -15,6 +15,7 @@ enum sort_algorithm {
 enum sort_shape {
     SORT_SHAPE_AUTO,
     SORT_SHAPE_CPU,
+    SORT_SHAPE_BUCKETS,
     SORT_SHAPE_GPU
 };
 

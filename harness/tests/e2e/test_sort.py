@@ -11,6 +11,7 @@ OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 SHAPES = """
     variants:
       - {name: cpu, shape: cpu}
+      - {name: buckets, shape: buckets, begin_bit: 0, end_bit: 17}
       - {name: gpu, shape: gpu}
       - {name: split, algorithm: split}
       - {name: bitonic, algorithm: bitonic}
@@ -52,7 +53,7 @@ def test_every_kernel_is_clean_under_oclgrind_in_1_kib(clconform):
     )
 
     assert log == ""
-    assert list(run.verdicts.values()) == ["pass"] * 19
+    assert list(run.verdicts.values()) == ["pass"] * 22
 
 
 def test_oclgrind_would_report_a_race_and_an_unset_value(clconform):
@@ -87,7 +88,7 @@ def test_a_device_with_groups_of_one_runs_every_shape_and_skips_larger_groups(cl
 
     run = clconform(case, env={"POCL_MAX_WORK_GROUP_SIZE": "1"})
 
-    assert len(run.results) == 15
+    assert len(run.results) == 18
     for test_id, result in run.results.items():
         if "group=2" in test_id:
             assert result["verdict"] == "skip"
@@ -153,7 +154,7 @@ def test_values_are_checked_where_the_keys_are_right(clconform):
     "keys",
     [
         {"type": "float", "input": "extremes", "order": "descending", "algorithm": "merge", "values": "index"},
-        {"type": "long", "input": "reversed", "begin_bit": 29, "group": "none"},
+        {"type": "long", "input": "reversed", "begin_bit": 29, "group": "none", "shape": "buckets"},
         {"type": "int", "input": "few-distinct", "algorithm": "bitonic", "values": "index"},
     ],
     ids=lambda keys: keys["input"],

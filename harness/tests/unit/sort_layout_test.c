@@ -18,15 +18,18 @@ static struct device_info device_with(uint64_t local_mem, uint64_t max_wg)
 }
 
 enum {
-    PROGRAMS = 5 * 8
+    PROGRAMS = 6 * 8,
+    SCATTER = 2 /* the first radix kernel that moves keys */
 };
 
 static struct sort_params program(size_t which, uint64_t size)
 {
-    static const enum sort_algorithm algorithms[] = {SORT_RADIX, SORT_RADIX, SORT_SPLIT, SORT_BITONIC,
-                                                     SORT_MERGE};
+    static const enum sort_algorithm algorithms[] = {SORT_RADIX, SORT_RADIX,   SORT_RADIX,
+                                                     SORT_SPLIT, SORT_BITONIC, SORT_MERGE};
     return (struct sort_params){.algorithm = algorithms[which / 8],
-                                .shape = which < 8 ? SORT_SHAPE_CPU : SORT_SHAPE_AUTO,
+                                .shape = which < 8    ? SORT_SHAPE_CPU
+                                         : which < 16 ? SORT_SHAPE_BUCKETS
+                                                      : SORT_SHAPE_AUTO,
                                 .key = element_named(which & 1 ? "long" : "int"),
                                 .end_bit = which & 1 ? 64 : 32,
                                 .pairs = which & 2,
@@ -93,7 +96,7 @@ Test(sort_launches, data_flows_from_the_input_to_the_output_at_any_size)
             const struct sort_launch *launch = &launches.list[i];
             sound = sound && launch->from == latest && launch->to != SORT_INPUT && launch->items > 0 &&
                     launch->items % layout.group == 0 && launch->span <= largest;
-            if (layout.digit_bits == 0 || layout.kernels[launch->kernel + 1] == NULL)
+            if (layout.digit_bits == 0 || launch->kernel >= SCATTER)
                 latest = launch->to;
         }
         cr_expect(sound && latest == SORT_OUTPUT, "program %zu, size %" PRIu64, n % PROGRAMS, params.size);
