@@ -224,8 +224,8 @@ Test(task, that_takes_much_of_a_gpu_runs_alone_and_crashes_under_the_robustness_
                                        strlen(cases), &error);
     cr_assert_not_null(plan, "%s", strbuf_text(&error));
     json_t *info =
-        json_pack("{ss sb si si si si si}", "type", "gpu", "available", true, "global_mem", 1 << 30,
-                  "max_alloc", 1 << 28, "local_mem", 1 << 16, "max_wg", 256, "max_wg_x", 256);
+        json_pack("{ss sb si si si si si si}", "type", "gpu", "available", true, "version", 120, "global_mem",
+                  1 << 30, "max_alloc", 1 << 28, "local_mem", 1 << 16, "max_wg", 256, "max_wg_x", 256);
     struct device gpu = {0};
     device_info_from_json(info, &arena, &gpu.info);
     for (size_t large = 0; large < 2; large++) {
