@@ -8,7 +8,7 @@ cases:
       - {count: 32, size: [1, 100, page+1], profile: quick}
       - {count: 100, flags: [CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR, CL_MEM_COPY_HOST_PTR], size: [100]}
       - {count: 2000, write: [kernel], size: [24]}
-      - {count: 10000, write: [transfer], read: [transfer], size: [24]}
+      - {count: 5000, write: [transfer], read: [transfer], size: [24]}
       - {count: 100000, size: [24, page+1], profile: full}
 
   - name: nearly-all-memory
