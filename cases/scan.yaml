@@ -114,7 +114,7 @@ cases:
     about: Work-groups of every awkward size, with ranges that end just inside and just past a group.
     kind: scan
     group: [1, 3, 64, 256, max]
-    size: [1, 255..257, tile-1..tile+1, {name: 5-tiles, value: 5*tile+3}]
+    size: [1..4, 63..65, 255..257, tile-1..tile+1, {name: 5-tiles, value: 5*tile+3}]
     variants:
       - {shape: cpu, run: 5}
       - {shape: gpu}

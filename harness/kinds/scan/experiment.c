@@ -62,7 +62,7 @@ static bool check_elements(struct test *test, const struct scan_type *type, stru
     struct padded_check check = {
         type, expected, {.element = &type->element, .total = expected->count, .group = tile}};
     download(test, buffer, type->element.size, expected->count, compare_fields, &check);
-    return test_ok(test) && mismatch_report(test, &check.mismatch, test_rule(test));
+    return mismatch_report(test, &check.mismatch, test_rule(test));
 }
 
 static void generate(struct test *test, void *state, uint64_t round)

@@ -1,8 +1,13 @@
 #include "kinds/scan/input.h"
 
 #include "base/random.h"
+#include "kinds/vectorise.h"
 
 #include <string.h>
+
+enum {
+    HUGE_BLOCK = 40009
+};
 
 /* Differences of neighbouring random numbers. Any stretch of them sums to less than 2^10 (2^38 for double),
  * at every level of a scan, so what a work-group adds up is exact in any order and at any size. */
@@ -56,7 +61,8 @@ bool scan_head_at(const struct scan_problem *problem, uint64_t index)
     case SEGMENTS_MEDIUM:
         return random_at(stream, index) % 300 == 0;
     case SEGMENTS_HUGE:
-        return random_at(stream, index) % 100000 == 0;
+        /* One in each block: by chance alone, a test might have none. */
+        return index % HUGE_BLOCK == random_at(stream, index / HUGE_BLOCK) % HUGE_BLOCK;
     case SEGMENTS_BOUNDARIES: {
         /* Boundaries take turns: a head just before, on, just after, and none. */
         uint64_t turn = (index + 1) / problem->boundary % 4;
@@ -72,13 +78,6 @@ bool scan_is_sum32(const struct scan_problem *problem)
     return problem->op == SCAN_ADD && problem->segments == SEGMENTS_NONE &&
            element->size == sizeof(uint32_t) && element->class != ELEMENT_FLOAT;
 }
-
-/* Baseline x86-64 has no vector multiplication of 32-bit integers. */
-#ifdef __x86_64__
-#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define ALSO_FOR_AVX2
-#endif
 
 ALSO_FOR_AVX2 static void fill_random32(uint64_t stream, uint64_t first, size_t count, uint32_t *out)
 {

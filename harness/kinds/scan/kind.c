@@ -31,7 +31,7 @@ static const struct key scan_keys[] = {
      .axis = true,
      .fallback = "none",
      .names = NAMES("none", "tiny", "medium", "huge", "boundaries"),
-     .help = "Starts the scan afresh about every 3, 300 or 100,000 elements, or on and beside the boundaries "
+     .help = "Starts the scan afresh about every 3, 300 or 40,000 elements, or on and beside the boundaries "
              "between work-groups."},
     {.name = "initial",
      .type = KEY_INTEGER,

@@ -170,6 +170,18 @@ Test(scan, boundary_segments_start_before_on_and_after)
                      "%" PRIu64, i);
 }
 
+Test(scan, huge_segments_start_within_the_built_in_size_for_any_seed)
+{
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        struct scan_problem problem = problem_of("uint", SCAN_ADD, 130003, seed);
+        problem.segments = SEGMENTS_HUGE;
+        size_t heads = 0;
+        for (uint64_t i = 0; i < problem.size; i++)
+            heads += scan_head_at(&problem, i);
+        cr_expect(heads == 3 || heads == 4, "seed %" PRIu64 ": %zu", seed, heads);
+    }
+}
+
 Test(scan, every_shape_fits_the_least_that_a_device_may_have)
 {
     const struct device_info devices[] = {

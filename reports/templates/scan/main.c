@@ -71,10 +71,9 @@ static int starts_segment(uint64_t i)
 {
     if (SEGMENTS == BOUNDARIES)
         return (i + 1) / SPAN % 4 < 3 && (i + 1) % SPAN == (i + 1) / SPAN % 4;
-    return SEGMENTED && random_at(~STREAM, i) % (SEGMENTS == TINY     ? 3
-                                                 : SEGMENTS == MEDIUM ? 300
-                                                                      : 100000) ==
-                            0;
+    if (SEGMENTS == LONG)
+        return i % 40009 == random_at(~STREAM, i / 40009) % 40009;
+    return SEGMENTED && random_at(~STREAM, i) % (SEGMENTS == TINY ? 3 : 300) == 0;
 }
 
 static void check_field(const struct field *field, const unsigned char *output, const unsigned char *total)
