@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from catalogue import FAILING, HARMLESS, names_in, read_catches, read_mode_classes
+from catalogue import FAILING, names_in, read_catches, read_mode_classes
 
 CATCHES = read_catches()
 
@@ -34,7 +34,7 @@ def test_mode_gives_the_listed_verdicts(clconform, catch):
             assert clconform.reproduce(source, faulty=catch.mode, env=catch.env).returncode != 0
 
 
-def test_lists_expect_a_failure_of_each_defect_and_of_no_lawful_mode():
+def test_lists_expect_a_finding_for_each_defect_and_no_failure_of_a_lawful_mode():
     classes = read_mode_classes()
     verdicts = {}
     for catch in CATCHES:
@@ -42,7 +42,7 @@ def test_lists_expect_a_failure_of_each_defect_and_of_no_lawful_mode():
 
     assert set(verdicts) <= set(classes)
     assert [mode for mode, seen in verdicts.items() if classes[mode] == "lawful" and seen & FAILING] == []
-    assert [mode for mode, seen in verdicts.items() if classes[mode] == "defect" and seen <= HARMLESS] == []
+    assert [mode for mode, seen in verdicts.items() if classes[mode] == "defect" and seen <= {"pass", "skip"}] == []
 
 
 def test_every_mode_is_tried():
