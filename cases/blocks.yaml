@@ -186,6 +186,7 @@ cases:
   - <<: *barrier-case
     name: group-copy
     about: A work-group's copies to and from local memory are whole when its wait returns.
+    file: blocks/group_copy.cl
     steps: [{launch: {<<: *groups, kernel: group_copy, args: [data, *tile, {uint: 9}]}}]
     after: *reversed-plus-nine
 
