@@ -8,8 +8,11 @@ kernel void longs(global long *out, char before, ulong a, int between, long b, l
     out[1] = a;
     out[2] = between;
     out[3] = b;
-    vstore2(c, 0, out + 4);
-    vstore3(as_long3(d), 0, out + 6);
+    out[4] = c.x;
+    out[5] = c.y;
+    out[6] = d.x;
+    out[7] = d.y;
+    out[8] = d.z;
 }
 
 kernel void far_ids(global ulong *ids)
@@ -23,7 +26,8 @@ kernel void doubles(global double *out, float before, double a, double2 b)
 {
     out[0] = before;
     out[1] = a;
-    vstore2(b, 1, out);
+    out[2] = b.x;
+    out[3] = b.y;
 }
 #endif
 
