@@ -16,6 +16,7 @@ def measured(run, name):
 
 
 @pytest.mark.parametrize(("mode", "work"), [("memory-cap:64", "scan"), ("lazy-memory-cap:64", "sort")])
+@pytest.mark.sanitized
 def test_work_on_a_full_device_succeeds_by_a_real_retry(clconform, mode, work):
     run = clconform("--filter", f"exhaustion/under-pressure/check={work}", faulty=mode)
 
@@ -33,7 +34,8 @@ def test_a_driver_that_never_refuses_gets_no_pass_for_it(clconform):
     assert all("never refuses" in result["message"] for result in run.results.values())
 
 
-def test_a_capped_worker_meets_a_real_refusal_and_is_replaced(clconform):
+@pytest.mark.sanitized
+def test_a_capped_worker_meets_a_real_refusal(clconform):
     capped = "exhaustion/capped-recovery/flags=CL_MEM_ALLOC_HOST_PTR/first_use=map"
 
     result = clconform("--filter", capped).results[capped]
@@ -45,6 +47,7 @@ def test_a_capped_worker_meets_a_real_refusal_and_is_replaced(clconform):
         assert "clCreateBuffer returned CL_OUT_OF_HOST_MEMORY" in result["details"][0]
 
 
+@pytest.mark.sanitized
 def test_held_temporaries_are_released_when_the_device_refuses(clconform):
     run = clconform(case(clconform, "kind: churn, release: held, rounds: 40"), faulty="lazy-memory-cap:64")
 
@@ -52,6 +55,7 @@ def test_held_temporaries_are_released_when_the_device_refuses(clconform):
     assert measured(run, "releases forced by a refusal")["value"] == 2
 
 
+@pytest.mark.sanitized
 def test_a_small_leak_is_reported_in_bytes_per_round(clconform):
     run = clconform(case(clconform, "kind: leak, per: write, rounds: 512"), faulty="leak-per-write:56")
 
