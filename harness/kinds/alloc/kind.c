@@ -30,7 +30,7 @@ static struct demand alloc_demand(struct param keys, const struct device_info *d
         .device_bytes = total + (alloc_needs_staging(&params) ? params.piece : 0),
         .host_bytes = params.piece + params.count * BOOKKEEPING_PER_BUFFER,
         /* Workers share a discrete device's memory, so a neighbour could cause the refusal. */
-        .alone = params.bench > 0 || total > device->global_mem / (device->host_memory ? 2 : 16),
+        .alone = params.bench > 0 || total > device->global_mem / 2,
         .program = alloc_uses_path(&params, PATTERN_BY_KERNEL) ? pattern_program() : 0,
         .seconds = ((double)total / GIB * 0.5 + (double)params.count * 3e-4) * (double)params.pass_count};
 

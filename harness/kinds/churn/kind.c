@@ -91,7 +91,7 @@ static struct demand churn_demand(struct param keys, const struct device_info *d
     return (struct demand){
         .device_bytes = live,
         .host_bytes = capped_product(churn.most_waiting, 2 * KIB),
-        .alone = live > device->global_mem / (device->host_memory ? 2 : 16),
+        .alone = live > device->global_mem / 2,
         .program = stress_program_hash(),
         .seconds = (double)churn.rounds * ((double)bytes / GIB / 8 + 1e-4),
     };

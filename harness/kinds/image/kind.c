@@ -88,7 +88,6 @@ static struct demand image_demand(struct param keys, const struct device_info *d
     if (has_expectation(keys) || bytes_of(&geometry) > device->max_alloc)
         return (struct demand){0};
     return (struct demand){.device_bytes = bytes_of(&geometry),
-                           .alone = !device->host_memory && bytes_of(&geometry) > device->global_mem / 16,
                            .program = hash_text(0, "kernels/image.cl"),
                            .seconds = 0.002 + (double)geometry_pixels(&geometry) * 1e-8};
 }
