@@ -73,6 +73,15 @@ static void check_share(struct report *report, const struct report_device *devic
                     name_of(report, share->part), share->finished, wanted);
 }
 
+/* A refusal that is only a warning says nothing of what the device computes. */
+static bool checked_something(const struct report_test *test)
+{
+    const bool only_refused = test->verdict == VERDICT_WARN && !test->bytes_checked &&
+                              strcmp(field_text(test->result, "symptom"), "refused") == 0;
+    return test->verdict != VERDICT_SKIP && test->verdict != VERDICT_ERROR && !only_refused &&
+           !is_discovery(test->id, test->kind);
+}
+
 static void check_tests(struct report *report, const struct report_device *device)
 {
     bool cut_short = false;
@@ -93,8 +102,7 @@ static void check_tests(struct report *report, const struct report_device *devic
         const struct report_test *test = device->tests[i];
         if (test->running && unfinished++ < MOST_NAMED)
             add_problem(report, "%s: %s started and has no result", device->label, test->id);
-        checked = checked || (test->verdict != VERDICT_SKIP && test->verdict != VERDICT_ERROR &&
-                              !is_discovery(test->id, test->kind));
+        checked = checked || checked_something(test);
     }
     if (had_work && !checked && !device->tally.verdicts[VERDICT_ERROR])
         add_problem(report, "%s: nothing was checked on this device", device->label);

@@ -105,6 +105,13 @@ def test_a_lasting_refusal_of_modest_work_fails(clconform):
     assert (result["verdict"], result["rule"]["type"]) == ("fail", "robustness")
 
 
+def test_a_run_of_nothing_but_lawful_refusals_is_incomplete(clconform):
+    keys = f"{SORT}, algorithm: bitonic, group: 1024, retry: {{attempts: 1}}"
+    run, result = run_case(clconform, keys, faulty="refuse-large-groups:32")
+    assert (run.status, result["verdict"]) == (3, "warn")
+    assert "nothing was checked" in run.output
+
+
 @pytest.mark.sanitized
 @pytest.mark.parametrize("sweep", ["once", "for-good"])
 def test_the_sweep_leaks_nothing(clconform, sweep):
