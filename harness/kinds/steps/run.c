@@ -147,10 +147,10 @@ static void run_status(struct run *run, const struct step *step)
 
 static void run_pause(struct run *run, const struct step *step)
 {
-    static const double slice = 0.1;
-    double end = clock_now() + as_seconds(step->keys);
-    for (double left = as_seconds(step->keys); left > 0; left = end - clock_now()) {
-        clock_sleep(left < slice ? left : slice);
+    double seconds = as_seconds(step->keys);
+    uint32_t slices = 1 + (uint32_t)(10 * seconds);
+    for (uint32_t k = 0; k < slices; k++) {
+        clock_sleep(seconds / slices);
         test_progress(run->test);
     }
 }
