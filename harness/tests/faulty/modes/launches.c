@@ -61,10 +61,33 @@ static cl_int refuse_some_launches(struct faulty_command *command)
     return is_every_nth_launch(command) ? CL_OUT_OF_RESOURCES : self.submit(command);
 }
 
+/* What the driver says of a launch, which is held back in a queue of its own and then terminated. */
+static cl_int validate_launch(const struct faulty_command *launch)
+{
+    cl_context context = NULL;
+    cl_device_id device = NULL;
+
+    faulty_driver.clGetCommandQueueInfo(launch->queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    faulty_driver.clGetCommandQueueInfo(launch->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
+    cl_command_queue queue = faulty_driver.clCreateCommandQueue(context, device, 0, NULL);
+    cl_event gate = faulty_driver.clCreateUserEvent(context, NULL);
+    cl_int status =
+        faulty_driver.clEnqueueNDRangeKernel(queue, launch->kernel, launch->dimensions, launch->offset,
+                                             launch->global, launch->local, 1, &gate, NULL);
+    faulty_driver.clSetUserEventStatus(gate, CL_OUT_OF_RESOURCES);
+    faulty_driver.clReleaseEvent(gate);
+    faulty_driver.clReleaseCommandQueue(queue);
+    return status;
+}
+
 static cl_int fail_first_launches_in_event(struct faulty_command *command)
 {
     if (!faulty_is_launch(command) || ++launches > self.number)
         return self.submit(command);
+    /* The call itself must refuse an illegal launch. */
+    cl_int status = validate_launch(command);
+    if (status != CL_SUCCESS)
+        return status;
     /* With no event to carry it, the error would be lost, and that is not lawful. */
     return command->event ? faulty_fail_in_event(command, CL_OUT_OF_RESOURCES) : CL_OUT_OF_RESOURCES;
 }
