@@ -6,7 +6,12 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-static const struct device_info device = {.version = 300,
+static const struct device_info device = {.extensions = "",
+                                          .c_features = "",
+                                          .type = "cpu",
+                                          .int64 = true,
+                                          .doubles = true,
+                                          .version = 300,
                                           .max_alloc = GIB,
                                           .global_mem = 4 * GIB,
                                           .local_mem = 32 * KIB,
