@@ -37,12 +37,22 @@ anchors:
   - &box [16, 4, 4]
   - &pitches {row_pitch: 32, slice_pitch: 256}
 
-  - &slices-rule
+  # OpenCL 1.1 names no error for a rectangle's shape.
+  - &read-shape-rule
+    type: required
+    text: An empty region, a short row pitch, or a slice pitch that is both short and uneven gives CL_INVALID_VALUE.
+    link: clEnqueueReadBufferRect
+    since: 1.2
+  - &write-shape-rule {<<: *read-shape-rule, link: clEnqueueWriteBufferRect}
+  - &copy-shape-rule {<<: *read-shape-rule, link: clEnqueueCopyBufferRect}
+  # Before 3.1, a read or write must be refused only where both hold.
+  - &read-slices-rule
     type: required
     text: A slice pitch that is too short, or no multiple of the row pitch, gives CL_INVALID_VALUE.
     link: clEnqueueReadBufferRect
-    # Earlier texts ask for the error only where both hold.
     since: 3.1
+  - &write-slices-rule {<<: *read-slices-rule, link: clEnqueueWriteBufferRect}
+  - &copy-slices-rule {<<: *read-slices-rule, link: clEnqueueCopyBufferRect, since: 1.2}
 
 cases:
   - <<: *on-buffers
@@ -181,7 +191,7 @@ cases:
   - <<: *on-buffers
     name: read-rect
     about: A rectangle past the buffer's end, or with impossible pitches, is not read.
-    rule: &read-rect-rule {type: required, text: "A region that is out of bounds or empty, or a pitch that is too short, gives CL_INVALID_VALUE.", link: clEnqueueReadBufferRect}
+    rule: &read-rect-rule {type: required, text: "A region that is out of bounds, or a null pointer, gives CL_INVALID_VALUE.", link: clEnqueueReadBufferRect}
     variants: &read-rect-rows
       - {name: x-one-past, profile: quick, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [17, 4, 0]}}}]}
       - {name: y-one-past, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [16, 5, 0]}}}]}
@@ -191,17 +201,17 @@ cases:
       - {name: z-wraps, profile: full, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
       - {name: pitch-wraps, profile: full, steps: [{read_rect: {<<: *read, region: [16, 1, 3], in_buffer: {row_pitch: 16, slice_pitch: 2^63}}}]}
       - {name: default-pitches-past, steps: [{read_rect: {<<: *read, region: [41, 5, 5]}}]}
-      - {name: no-width, steps: [{read_rect: {<<: *read, region: [0, 4, 4]}}]}
-      - {name: no-rows, steps: [{read_rect: {<<: *read, region: [16, 0, 4]}}]}
-      - {name: no-slices, steps: [{read_rect: {<<: *read, region: [16, 4, 0]}}]}
-      - {name: short-row, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 15}}}]}
-      - {name: short-ragged-slice, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 127}}}]}
-      - {name: short-slice, rule: *slices-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 96}}}]}
-      - {name: ragged-slice, rule: *slices-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 129}}}]}
-      - {name: host-short-row, steps: [{read_rect: {<<: *read, region: *box, on_host: {row_pitch: 15}}}]}
-      - {name: host-short-ragged-slice, steps: [{read_rect: {<<: *read, region: *box, on_host: {row_pitch: 32, slice_pitch: 127}}}]}
-      - {name: host-short-slice, rule: *slices-rule, steps: [{read_rect: {<<: *read, region: *box, on_host: {row_pitch: 32, slice_pitch: 96}}}]}
-      - {name: host-ragged-slice, rule: *slices-rule, steps: [{read_rect: {<<: *read, region: *box, on_host: {row_pitch: 32, slice_pitch: 129}}}]}
+      - {name: no-width, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [0, 4, 4]}}]}
+      - {name: no-rows, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [16, 0, 4]}}]}
+      - {name: no-slices, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [16, 4, 0]}}]}
+      - {name: short-row, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 15}}}]}
+      - {name: short-ragged-slice, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 127}}}]}
+      - {name: short-slice, rule: *read-slices-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 96}}}]}
+      - {name: ragged-slice, rule: *read-slices-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 129}}}]}
+      - {name: host-short-row, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: *box, on_host: {row_pitch: 15}}}]}
+      - {name: host-short-ragged-slice, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: *box, on_host: {row_pitch: 32, slice_pitch: 127}}}]}
+      - {name: host-short-slice, rule: *read-slices-rule, steps: [{read_rect: {<<: *read, region: *box, on_host: {row_pitch: 32, slice_pitch: 96}}}]}
+      - {name: host-ragged-slice, rule: *read-slices-rule, steps: [{read_rect: {<<: *read, region: *box, on_host: {row_pitch: 32, slice_pitch: 129}}}]}
       - {name: null-pointer, steps: [{read_rect: {<<: *read, region: *box, null_pointer: true}}]}
 
   - <<: *on-sub-buffers
@@ -213,7 +223,7 @@ cases:
   - <<: *on-buffers
     name: write-rect
     about: A rectangle past the buffer's end, or with impossible pitches, is not written.
-    rule: &write-rect-rule {type: required, text: "A region that is out of bounds or empty, or a pitch that is too short, gives CL_INVALID_VALUE.", link: clEnqueueWriteBufferRect}
+    rule: &write-rect-rule {type: required, text: "A region that is out of bounds, or a null pointer, gives CL_INVALID_VALUE.", link: clEnqueueWriteBufferRect}
     variants: &write-rect-rows
       - {name: x-one-past, profile: quick, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [17, 4, 0]}}}]}
       - {name: y-one-past, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [16, 5, 0]}}}]}
@@ -223,17 +233,17 @@ cases:
       - {name: z-wraps, profile: full, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
       - {name: pitch-wraps, profile: full, steps: [{write_rect: {<<: *write, region: [16, 1, 3], in_buffer: {row_pitch: 16, slice_pitch: 2^63}}}]}
       - {name: default-pitches-past, steps: [{write_rect: {<<: *write, region: [41, 5, 5]}}]}
-      - {name: no-width, steps: [{write_rect: {<<: *write, region: [0, 4, 4]}}]}
-      - {name: no-rows, steps: [{write_rect: {<<: *write, region: [16, 0, 4]}}]}
-      - {name: no-slices, steps: [{write_rect: {<<: *write, region: [16, 4, 0]}}]}
-      - {name: short-row, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 15}}}]}
-      - {name: short-ragged-slice, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 127}}}]}
-      - {name: short-slice, rule: *slices-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 96}}}]}
-      - {name: ragged-slice, rule: *slices-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 129}}}]}
-      - {name: host-short-row, steps: [{write_rect: {<<: *write, region: *box, on_host: {row_pitch: 15}}}]}
-      - {name: host-short-ragged-slice, steps: [{write_rect: {<<: *write, region: *box, on_host: {row_pitch: 32, slice_pitch: 127}}}]}
-      - {name: host-short-slice, rule: *slices-rule, steps: [{write_rect: {<<: *write, region: *box, on_host: {row_pitch: 32, slice_pitch: 96}}}]}
-      - {name: host-ragged-slice, rule: *slices-rule, steps: [{write_rect: {<<: *write, region: *box, on_host: {row_pitch: 32, slice_pitch: 129}}}]}
+      - {name: no-width, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [0, 4, 4]}}]}
+      - {name: no-rows, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [16, 0, 4]}}]}
+      - {name: no-slices, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [16, 4, 0]}}]}
+      - {name: short-row, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 15}}}]}
+      - {name: short-ragged-slice, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 127}}}]}
+      - {name: short-slice, rule: *write-slices-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 96}}}]}
+      - {name: ragged-slice, rule: *write-slices-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 129}}}]}
+      - {name: host-short-row, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: *box, on_host: {row_pitch: 15}}}]}
+      - {name: host-short-ragged-slice, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: *box, on_host: {row_pitch: 32, slice_pitch: 127}}}]}
+      - {name: host-short-slice, rule: *write-slices-rule, steps: [{write_rect: {<<: *write, region: *box, on_host: {row_pitch: 32, slice_pitch: 96}}}]}
+      - {name: host-ragged-slice, rule: *write-slices-rule, steps: [{write_rect: {<<: *write, region: *box, on_host: {row_pitch: 32, slice_pitch: 129}}}]}
       - {name: null-pointer, steps: [{write_rect: {<<: *write, region: *box, null_pointer: true}}]}
 
   - <<: *on-sub-buffers
@@ -245,7 +255,7 @@ cases:
   - <<: *on-buffers
     name: copy-rect
     about: A rectangle past the buffer's end, or with impossible pitches, is not copied.
-    rule: &copy-rect-rule {type: required, text: "A region that is out of bounds or empty, or a pitch that is too short, gives CL_INVALID_VALUE.", link: clEnqueueCopyBufferRect}
+    rule: &copy-rect-rule {type: required, text: "A region that is out of bounds gives CL_INVALID_VALUE.", link: clEnqueueCopyBufferRect}
     variants: &copy-rect-rows
       - {name: from-x-one-past, profile: quick, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [17, 4, 0]}}}]}
       - {name: from-y-one-past, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [16, 5, 0]}}}]}
@@ -262,17 +272,17 @@ cases:
       - {name: to-z-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
       - {name: to-pitch-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: [16, 1, 3], in_to: {row_pitch: 16, slice_pitch: 2^63}}}]}
       - {name: default-pitches-past, steps: [{copy_rect: {<<: *copy, region: [41, 5, 5]}}]}
-      - {name: no-width, steps: [{copy_rect: {<<: *copy, region: [0, 4, 4]}}]}
-      - {name: no-rows, steps: [{copy_rect: {<<: *copy, region: [16, 0, 4]}}]}
-      - {name: no-slices, steps: [{copy_rect: {<<: *copy, region: [16, 4, 0]}}]}
-      - {name: from-short-row, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 15}}}]}
-      - {name: from-short-ragged-slice, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 32, slice_pitch: 127}}}]}
-      - {name: from-short-slice, rule: *slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 32, slice_pitch: 96}}}]}
-      - {name: from-ragged-slice, rule: *slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 32, slice_pitch: 129}}}]}
-      - {name: to-short-row, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {row_pitch: 15}}}]}
-      - {name: to-short-ragged-slice, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {row_pitch: 32, slice_pitch: 127}}}]}
-      - {name: to-short-slice, rule: *slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {row_pitch: 32, slice_pitch: 96}}}]}
-      - {name: to-ragged-slice, rule: *slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {row_pitch: 32, slice_pitch: 129}}}]}
+      - {name: no-width, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [0, 4, 4]}}]}
+      - {name: no-rows, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [16, 0, 4]}}]}
+      - {name: no-slices, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [16, 4, 0]}}]}
+      - {name: from-short-row, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 15}}}]}
+      - {name: from-short-ragged-slice, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 32, slice_pitch: 127}}}]}
+      - {name: from-short-slice, rule: *copy-slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 32, slice_pitch: 96}}}]}
+      - {name: from-ragged-slice, rule: *copy-slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 32, slice_pitch: 129}}}]}
+      - {name: to-short-row, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {row_pitch: 15}}}]}
+      - {name: to-short-ragged-slice, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {row_pitch: 32, slice_pitch: 127}}}]}
+      - {name: to-short-slice, rule: *copy-slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {row_pitch: 32, slice_pitch: 96}}}]}
+      - {name: to-ragged-slice, rule: *copy-slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {row_pitch: 32, slice_pitch: 129}}}]}
 
   - <<: *on-sub-buffers
     name: copy-rect-sub-buffer
