@@ -60,6 +60,15 @@ json_t *autopsy_with_evidence(const struct autopsy *autopsy, json_t *result)
     return attach(result, &evidence);
 }
 
+/* What the specification requires of a test's commands says nothing about a compiler that dies or hangs. */
+static struct rule rule_broken(const struct rule *stated, const struct trace_call *call)
+{
+    const bool compiling = call && strcmp(call->name, "clBuildProgram") == 0;
+    if (!stated || (compiling && stated->type == RULE_REQUIRED))
+        return (struct rule){.type = RULE_ROBUSTNESS};
+    return *stated;
+}
+
 /* `message` says what happened; this adds where, and releases it. */
 static json_t *accuse(const struct autopsy *autopsy, const struct evidence *evidence, enum symptom symptom,
                       struct strbuf *message)
@@ -73,7 +82,7 @@ static json_t *accuse(const struct autopsy *autopsy, const struct evidence *evid
         strbuf_add(message, " before any OpenCL call");
     const struct observation observation = {
         .symptom = symptom,
-        .rule = autopsy->rule ? *autopsy->rule : (struct rule){.type = RULE_ROBUSTNESS},
+        .rule = rule_broken(autopsy->rule, call),
         .message = strbuf_text(message),
         .call = call ? call->name : NULL,
     };

@@ -33,6 +33,15 @@ def test_a_crash_names_its_call_its_library_and_what_was_printed(clconform):
     assert "faulty" in result["output"]
 
 
+@pytest.mark.parametrize(("mode", "rule_class"), [("crash", "required"), ("crash-in-build", "robustness")])
+def test_a_crash_breaks_the_stated_rule_unless_the_compiler_crashed(clconform, mode, rule_class):
+    rule = {"type": "required", "text": "A launch runs.", "link": "clEnqueueNDRangeKernel"}
+
+    result = clconform(clconform.case(small_cases("a", rule=rule)), *NO_SHRINKING, faulty=mode).results["s/a"]
+
+    assert (result["verdict"], result["rule"]["type"]) == ("crash", rule_class)
+
+
 def test_a_driver_that_calls_exit_has_crashed(clconform):
     result = clconform(clconform.case(small_cases("a")), *NO_SHRINKING, faulty="exit").results["s/a"]
     assert result["verdict"] == "crash"

@@ -79,6 +79,13 @@ static cl_int exit_in_launch(struct faulty_command *command)
     return self.submit(command);
 }
 
+static cl_int crash_in_build(cl_program program, cl_uint count, const cl_device_id *devices,
+                             const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
+{
+    (void)program, (void)count, (void)devices, (void)options, (void)notify, (void)data;
+    faulty_crash("about to crash in a build");
+}
+
 static void crash_on_load(void)
 {
     faulty_crash("about to crash while loading");
@@ -147,6 +154,8 @@ static const struct faulty_mode modes[] = {
      .command = hang_in_launch},
     {"exit", FAULTY_HARNESS, "The Nth launch ends the process with status 0.", .number = 1,
      .command = exit_in_launch},
+    {"crash-in-build", FAULTY_HARNESS, "Every build prints a line and dies of SIGSEGV.",
+     .hooks.clBuildProgram = crash_in_build},
     {"crash-on-load", FAULTY_HARNESS, "Loading prints a line and dies of SIGSEGV.", .install = crash_on_load},
     {"hang-on-load", FAULTY_HARNESS, "Loading never ends.", .install = faulty_hang},
     {"exit-on-load", FAULTY_HARNESS, "Loading ends the process with status 0.", .install = exit_on_load},
