@@ -50,8 +50,8 @@ uint4 count_block(uint4 tally, uint block, ulong difference)
 }
 
 /* `report` receives the launch's first block as the kernel sees it, and then a tally for each work-item. */
-kernel void pattern_check(global const ulong4 *data, ulong size, ulong origin, ulong first, ulong end, uint run,
-                          uint stride, global uint4 *report)
+kernel void pattern_check(global const ulong4 *data, ulong size, ulong origin, ulong first, ulong end,
+                          uint run, uint stride, global uint4 *report)
 {
     ulong block = first_block(first, run, stride);
     ulong stop = min(end, block + (ulong)run * stride);

@@ -1,5 +1,5 @@
-/* The small kernels of the stress tests: `multiply` is one step of array arithmetic, and `note` leaves the trace of
- * one launch.
+/* The small kernels of the stress tests: `multiply` is one step of array arithmetic, and `note` leaves the
+ * trace of one launch.
  *
  * Shape: one element for each work-item, no barriers and no local memory. It takes no -D options. */
 

@@ -12,7 +12,8 @@ kernel void scalars(global int *out, char a, int b, uchar c, short d, float e, u
     out[6] = g;
 }
 
-#define STORE_4(to, vector) ((to)[0] = (vector).s0, (to)[1] = (vector).s1, (to)[2] = (vector).s2, (to)[3] = (vector).s3)
+#define STORE_4(to, vector)                                                                                  \
+    ((to)[0] = (vector).s0, (to)[1] = (vector).s1, (to)[2] = (vector).s2, (to)[3] = (vector).s3)
 
 kernel void vectors(global int *out, char before, int4 a, short2 b, float3 c, uchar16 d, int8 e, char after)
 {

@@ -1,4 +1,5 @@
-/* 32-bit atomics under contention: all work-items update the same few words. No result depends on their order. */
+/* 32-bit atomics under contention: all work-items update the same few words. No result depends on their
+ * order. */
 
 /* Each operation has a word of its own. Every bit below 32 is set, cleared and flipped by some work-item. */
 #define APPLY_ALL(words, id)                                                                                 \

@@ -1,6 +1,7 @@
 /* Work-items that exchange data across barriers, in the shapes of code that scans and sorts are made of.
- * A compiler for CPUs cuts a kernel at its barriers and loops over the work-items between them, and each shape
- * tries that differently. All kernels work in place, for any group size, with one word of `tile` a work-item. */
+ * A compiler for CPUs cuts a kernel at its barriers and loops over the work-items between them, and each
+ * shape tries that differently. All kernels work in place, for any group size, with one word of `tile` a
+ * work-item. */
 
 #define LAST (get_local_size(0) - 1)
 
@@ -206,7 +207,8 @@ kernel void in_three_dimensions(global uint *data, local uint *tile)
 {
     uint items = get_local_size(0) * get_local_size(1) * get_local_size(2);
     uint id = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
-    uint group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+    uint group =
+        (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
     tile[id] = data[group * items + id];
     barrier(CLK_LOCAL_MEM_FENCE);
     data[group * items + id] = tile[items - 1 - id];

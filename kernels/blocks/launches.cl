@@ -10,12 +10,14 @@ kernel void visit(global uchar *data)
 /* The same by group and local id, in up to three dimensions. */
 kernel void visit_by_group(global uchar *data)
 {
-    size_t group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+    size_t group =
+        (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
     size_t id = group * get_local_size(0) + get_local_id(0);
     data[id] += id % 251 + 1;
 }
 
-/* For a range too large to have an element each: the last work-item of every 2^20 counts in its own element. */
+/* For a range too large to have an element each: the last work-item of every 2^20 counts in its own element.
+ */
 kernel void visit_sparsely(global uchar *data)
 {
     size_t id = get_global_id(0);
@@ -39,7 +41,8 @@ size_t linear(size_t x, size_t y, size_t z)
 kernel void ids(global uint *indices, global uint *told, uint4 offset)
 {
     size_t index = linear(PLACE(0), PLACE(1), PLACE(2));
-    indices[index] = linear(get_global_id(0) - offset.x, get_global_id(1) - offset.y, get_global_id(2) - offset.z);
+    indices[index] =
+        linear(get_global_id(0) - offset.x, get_global_id(1) - offset.y, get_global_id(2) - offset.z);
     if (index != 0)
         return;
     told[0] = get_work_dim();

@@ -5,7 +5,8 @@
 kernel void share_out(global uint *data, uint count)
 {
     size_t items = get_global_size(0) * get_global_size(1) * get_global_size(2);
-    size_t id = (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
+    size_t id =
+        (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0);
     for (size_t k = id; k < count; k += items)
         data[k] += k + 1;
 }
@@ -32,8 +33,8 @@ kernel void reverse_table(global uint *out, constant uint *table, uint words)
 }
 
 /* Four is the least number of constant arguments that any profile allows. */
-kernel void sum_tables(global uint *out, constant uint *a, constant uint *b, constant uint *c, constant uint *d,
-                       uint words)
+kernel void sum_tables(global uint *out, constant uint *a, constant uint *b, constant uint *c,
+                       constant uint *d, uint words)
 {
     for (uint k = get_global_id(0); k < words; k += get_global_size(0))
         out[k] = a[k] + 3 * b[k] + 5 * c[k] + 7 * d[k];

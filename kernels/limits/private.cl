@@ -1,6 +1,6 @@
-/* Each work-item keeps an array across a barrier, so that those of a whole group exist at once. It uses up to 1024
- * words, spread all over the array, and reads them in an order that the compiler cannot know: `stride` is odd.
- * Element k becomes k + 0 + 1 + ... + (USED-1).
+/* Each work-item keeps an array across a barrier, so that those of a whole group exist at once. It uses up to
+ * 1024 words, spread all over the array, and reads them in an order that the compiler cannot know: `stride`
+ * is odd. Element k becomes k + 0 + 1 + ... + (USED-1).
  *
  * -DWORDS=N, a power of two, is the array's size. */
 

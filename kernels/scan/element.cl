@@ -38,7 +38,7 @@
 #define HALF(type) (4 * (uint)sizeof(type))
 #define HIGH(type, x) ((x) >> HALF(type))
 #define LOW(type, x) ((x) & (((type)1 << HALF(type)) - 1))
-#define APPLY(type, a, b) \
+#define APPLY(type, a, b)                                                                                    \
     ((HIGH(type, a) * HIGH(type, b)) << HALF(type) | LOW(type, LOW(type, a) * HIGH(type, b) + LOW(type, b)))
 #define NEUTRAL(type) ((type)1 << HALF(type))
 #endif

@@ -60,7 +60,8 @@ kernel void scan(global const T *in, global const uchar *heads, INDEX count, glo
     size_t done = 0;
 #ifdef VECTORS
     if (start % 8 == 0)
-        done = scan_vectors((global const uint8 *)in, (global uint8 *)out, length, initial, inclusive, &before);
+        done =
+            scan_vectors((global const uint8 *)in, (global uint8 *)out, length, initial, inclusive, &before);
 #endif
     for (size_t i = done; i < length; i++) {
         sum element = SUM_AT(in, heads + start, i);

@@ -1,7 +1,6 @@
-/* Stream compaction around a scan: `mark` writes 1 for each element to keep, an exclusive scan turns the marks
- * into ranks, and `scatter` moves the elements there.
- * Shape: a work-item for each element, with stores at addresses that depend on the data.
- * Options: -D T=name, and -D DOUBLE where that is double. */
+/* Stream compaction around a scan: `mark` writes 1 for each element to keep, an exclusive scan turns the
+ * marks into ranks, and `scatter` moves the elements there. Shape: a work-item for each element, with stores
+ * at addresses that depend on the data. Options: -D T=name, and -D DOUBLE where that is double. */
 
 #ifdef DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
