@@ -430,7 +430,7 @@ cases:
     about: Two sub-buffers of one parent overlap where their bytes in the parent do.
     kind: steps
     profile: quick
-    rule:
+    rule: &siblings-rule
       type: required
       text: A copy between overlapping regions of two sub-buffers of one buffer gives CL_MEM_COPY_OVERLAP.
       link: clEnqueueCopyBuffer
@@ -445,7 +445,9 @@ cases:
       - {name: upward, steps: [{copy: {<<: *overlap, from: low, to: high, count: align+1}}]}
       - {name: downward, steps: [{copy: {<<: *overlap, from: high, to: low, count: align+1}}]}
       - {name: same-bytes, steps: [{copy: {<<: *overlap, from: low, to: high, from_offset: align, count: 16}}]}
-      - {name: rect, steps: [{copy_rect: {<<: *overlap, from: low, to: high, region: [align, 2]}}]}
+      - name: rect
+        rule: {<<: *siblings-rule, link: clEnqueueCopyBufferRect}
+        steps: [{copy_rect: {<<: *overlap, from: low, to: high, region: [align, 2]}}]
       - name: touching
         rule: *within-rule
         steps: [{copy: {from: low, to: above}}]
