@@ -115,13 +115,15 @@ uint64_t buffers_past_global_memory(const struct device_info *device, uint64_t s
     return max_u64(one_past, capped_sum(device->global_mem, device->global_mem / 4) / size);
 }
 
-/* Only kernels get through a discrete device's memory in seconds. Host memory is as fast by transfer. */
+/* Only kernels get through a discrete device's memory in seconds, or put every core to work on all of a
+ * CPU's. */
 static void choose_paths(struct exhaust_params *params, const struct device_info *device)
 {
     const bool host_is_barred =
         params->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS);
     const enum pattern_path by_host = host_is_barred ? PATTERN_BY_COPY : PATTERN_BY_TRANSFER;
-    const bool by_kernel = !device->host_memory && device->int64;
+    const bool fills_everything = params->check == CHECK_INTEGRITY && !params->capped;
+    const bool by_kernel = (!device->host_memory || fills_everything) && device->int64;
     params->write_path = by_kernel || params->first_use == USE_KERNEL ? PATTERN_BY_KERNEL : by_host;
     params->read_path = by_kernel ? PATTERN_BY_KERNEL : by_host;
 }
