@@ -46,12 +46,21 @@ void repro_template(struct repro *repro, const char *name)
 
 uint64_t repro_measured(const struct repro *repro, const char *name, uint64_t fallback)
 {
-    const json_t *value = json_object_get(repro->measurements, name);
+    const json_t *value = json_object_get(repro->failure->measurements, name);
     if (json_is_real(value))
         return json_real_value(value) >= 0 && json_real_value(value) < 0x1p64
                    ? (uint64_t)json_real_value(value)
                    : fallback;
-    return value ? field_u64(repro->measurements, name) : fallback;
+    return value ? field_u64(repro->failure->measurements, name) : fallback;
+}
+
+bool repro_failed_in_build(const struct repro *repro)
+{
+    static const char *const calls[] = {"clCreateProgramWithSource", "clBuildProgram", "clCreateKernel"};
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        if (strcmp(repro->failure->call, calls[i]) == 0)
+            return true;
+    return false;
 }
 
 static bool is_word_character(char character)
@@ -143,11 +152,11 @@ static void add_comment_line(struct strbuf *out, const char *label, const char *
     strbuf_add_char(out, '\n');
 }
 
-static void add_heading(struct strbuf *out, const struct repro *repro, const char *symptom)
+static void add_heading(struct strbuf *out, const struct repro *repro)
 {
     strbuf_add(out, "/*\n");
     add_comment_line(out, "Test:   ", repro->spec->id);
-    add_comment_line(out, "Seen:   ", symptom);
+    add_comment_line(out, "Seen:   ", repro->failure->message);
     add_comment_line(out, "Device: ", repro->device->name);
     add_comment_line(out, "Driver: ", repro->device->platform_version);
     strbuf_add(out, " *\n * Build with `cc THIS_FILE.c -lOpenCL`. The program takes part of a device's name, "
@@ -160,7 +169,7 @@ static void add_heading(struct strbuf *out, const struct repro *repro, const cha
     strbuf_add(out, ";\n");
 }
 
-static char *assemble(const struct repro *repro, const char *symptom)
+static char *assemble(const struct repro *repro)
 {
     struct arena arena = {0};
     size_t file_count = 0;
@@ -172,7 +181,7 @@ static char *assemble(const struct repro *repro, const char *symptom)
     struct strbuf pieces = {0};
     struct strbuf main_function = {0};
     const char *code = strbuf_text(&repro->code);
-    add_heading(&out, repro, symptom);
+    add_heading(&out, repro);
     add_pieces(&pieces, code, taken);
     strbuf_add(&main_function,
                "int main(int argc, char **argv)\n{\n    open_device(argc > 1 ? argv[1] : NULL);\n");
@@ -189,16 +198,16 @@ static char *assemble(const struct repro *repro, const char *symptom)
 }
 
 char *repro_write(const struct spec *spec, const struct device_info *device, uint64_t seed,
-                  const json_t *measurements, const char *symptom)
+                  const struct repro_failure *failure)
 {
-    struct repro repro = {.spec = spec, .device = device, .measurements = measurements};
+    struct repro repro = {.spec = spec, .device = device, .failure = failure};
     struct symbols symbols;
     struct param keys;
     struct strbuf ignored = {0};
     char *file = NULL;
     if (spec_bind(spec, device, seed, &symbols, &keys, &ignored)) {
         spec->kind->reproduce(&repro, keys);
-        file = assemble(&repro, symptom);
+        file = assemble(&repro);
     }
     strbuf_release(&ignored);
     strbuf_release(&repro.code);

@@ -9,16 +9,24 @@
  *   FAIL(format, ...)           prints, and exits 1
  *   CHECK(call)                 fails unless the call returns CL_SUCCESS
  *   cannot_run(why)             exits 2
- *   is_resource_error(code), build(source, options), kernel_of(program, name), buffer_of(size), ARG(kernel,
- * i, value), launch(kernel, global, local), random_at(), random32_at(), min_of(), max_of(), power() */
+ *   is_resource_error(code), build(source, options), kernel_of(program, name), buffer_of(size),
+ *   ARG(kernel, i, value), launch(kernel, global, local), device_number(query), max_work_items(axis),
+ *   random_mix(), random_at(), random32_at(), min_of(), max_of(), power() */
 #pragma once
 
 #include "plan/spec.h"
 
+/* How the failing run ended. */
+struct repro_failure {
+    const char *message;        /* one line on what was seen */
+    const char *call;           /* the OpenCL function that failed, crashed or hung; "" for none */
+    const json_t *measurements; /* name -> number, as it measured them; may be NULL */
+};
+
 struct repro {
     const struct spec *spec;
     const struct device_info *device;
-    const json_t *measurements; /* name -> number, as the failing run measured them; may be NULL */
+    const struct repro_failure *failure;
     struct strbuf code;
 };
 
@@ -32,8 +40,9 @@ void repro_string(struct repro *repro, const char *name, const char *text);
 void repro_template(struct repro *repro, const char *name);
 /* What the failing run recorded with test_measure(), or `fallback`. */
 uint64_t repro_measured(const struct repro *repro, const char *name, uint64_t fallback);
+/* Whether the failure came while a program was built, so that any part of its source may be the cause. */
+bool repro_failed_in_build(const struct repro *repro);
 
-/* The whole file, which the caller frees, or NULL where the test cannot be bound to the device.
- * `symptom` is one line on what was seen. */
+/* The whole file, which the caller frees, or NULL where the test cannot be bound to the device. */
 char *repro_write(const struct spec *spec, const struct device_info *device, uint64_t seed,
-                  const json_t *measurements, const char *symptom);
+                  const struct repro_failure *failure);

@@ -2,6 +2,7 @@
 #include "kinds/steps/translate.h"
 
 #include "base/escape.h"
+#include "kinds/steps/source.h"
 
 #include <string.h>
 
@@ -12,12 +13,34 @@ static const char *c_string(struct translator *to, const char *text)
     return c_keep(to, &literal);
 }
 
+static void list_kernels(struct strbuf *names, const struct step *step, const struct object *program)
+{
+    for (; step; step = step->next) {
+        if ((step->type == STEP_LAUNCH || step->type == STEP_KERNEL_INFO) && step->subject == program)
+            strbuf_printf(names, "%s ", as_text(param_at(step->keys, "kernel")));
+        list_kernels(names, step->body, program);
+    }
+}
+
+/* A built-in file serves many cases, and the kernels of the others would only hide the one that matters. */
+static const char *source_to_show(struct translator *to, const struct object *program)
+{
+    const char *source = program_source_of(program);
+    if (to->repro->spec->file || !program->from_file || repro_failed_in_build(to->repro))
+        return source;
+    struct strbuf list = {0};
+    for (size_t part = 0; part < SCRIPT_PARTS; part++)
+        list_kernels(&list, to->script->parts[part], program);
+    const char *names = c_keep(to, &list);
+    return *names ? source_with_only_kernels(&to->arena, source, names) : source;
+}
+
 void translate_program(struct translator *to, const struct object *program)
 {
     struct param options = param_at(program->settings, "options");
     struct param defines = param_at(program->settings, "defines");
     const char *source = arena_printf(&to->arena, "source__%s", program->name);
-    repro_string(to->repro, source, program_source_of(program));
+    repro_string(to->repro, source, source_to_show(to, program));
     emit(to, "\nstatic inline cl_program %s(void)\n{", c_name(to, program));
     emit(to, "    static cl_program built;");
     emit(to, "    char options[%zu] = %s;",

@@ -256,8 +256,10 @@ static void add_reproducer(struct study *study)
         return;
     }
     json_t *measurements = measurements_in(study->failure.records);
-    char *source = repro_write(task->spec, &task->device->info, task->seed, measurements,
-                               field_text(study->failure.result, "message"));
+    const struct repro_failure failure = {.message = field_text(study->failure.result, "message"),
+                                          .call = field_text(study->failure.result, "call"),
+                                          .measurements = measurements};
+    char *source = repro_write(task->spec, &task->device->info, task->seed, &failure);
     if (source)
         result_set_text(study->finding, "reproducer", source);
     free(source);

@@ -207,6 +207,15 @@ def test_an_expectation_is_held_and_never_retried(clconform):
     assert {retry["id"] for retry in run.of_type("retry")} == {"s/retried"}
 
 
+@pytest.mark.parametrize(("mode", "whole"), [("kernels-never-run", False), ("crash-in-build", True)])
+def test_a_reproducer_has_other_cases_kernels_only_where_the_build_failed(clconform, mode, whole):
+    run = clconform("--filter", "blocks/kept-across-barrier/group=3/size=1", "--shrink-time", "0s", faulty=mode)
+
+    (source,) = run.reproducers
+    assert "kernel void kept_across_barrier(" in source.read_text()
+    assert ("kernel void kept_uniform(" in source.read_text()) == whole
+
+
 def test_the_building_blocks_pass_with_groups_of_one(clconform):
     run = clconform("--filter", "blocks/*", "--profile", "quick", "--jobs", 1, env={"POCL_MAX_WORK_GROUP_SIZE": "1"})
 

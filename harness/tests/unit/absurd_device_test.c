@@ -34,7 +34,7 @@ static size_t prepare_all(const struct plan *plan, const json_t *info)
         json_t *obstacle = task_prepare(&task, spec, &device, 1, 8 * GIB);
         runnable += !obstacle;
         if (!obstacle && strcmp(spec->name, last_case) != 0) {
-            free(repro_write(spec, &device.info, 1, NULL, "wrong"));
+            free(repro_write(spec, &device.info, 1, &(struct repro_failure){.message = "wrong", .call = ""}));
             last_case = arena_strdup(&texts, spec->name);
         }
         json_decref(obstacle);
