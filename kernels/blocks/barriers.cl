@@ -148,7 +148,8 @@ kernel void tree_sum(global uint *data, local uint *tile, uint first_stride)
     data[get_global_id(0)] = tile[0];
 }
 
-/* The same, asking for the group's size in each turn, as a size_t. */
+/* Gives each work-item its group's sum, by a tree that asks for the group's size in each turn, as a size_t.
+ */
 kernel void tree_sum_asking(global uint *data, local uint *tile, uint first_stride)
 {
     uint id = get_local_id(0);
@@ -162,7 +163,8 @@ kernel void tree_sum_asking(global uint *data, local uint *tile, uint first_stri
     data[get_global_id(0)] = tile[0];
 }
 
-/* The same with the barrier first, so that each turn ends in a branch that only some work-items take. */
+/* Gives each work-item its group's sum, by a tree with the barrier first, so that each turn ends in a branch
+ * that only some work-items take. */
 kernel void tree_sum_barrier_first(global uint *data, local uint *tile, uint first_stride)
 {
     uint id = get_local_id(0);

@@ -7,7 +7,8 @@ kernel void visit(global uchar *data)
     data[id] += id % 251 + 1;
 }
 
-/* The same by group and local id, in up to three dimensions. */
+/* Adds each element's index to it, wrapping. The index comes from the group and local id, in up to three
+ * dimensions. */
 kernel void visit_by_group(global uchar *data)
 {
     size_t group =

@@ -38,7 +38,7 @@ kernel void count_spans(SORT_PARAMETERS)
         table[digit * stride + column] = seen[digit];
 }
 
-/* span and stride: as above. */
+/* span: the elements of one work-item. stride: the number of spans. */
 kernel void scatter_spans(SORT_PARAMETERS)
 {
     count_launch(launches);
