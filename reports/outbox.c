@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char manifest_name[] = ".clconform-files";
@@ -37,12 +36,6 @@ static char *path_of(const struct outbox *outbox, const char *name)
     return strbuf_take(&path);
 }
 
-static bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 void outbox_write_elsewhere(struct outbox *outbox, const char *path, const struct strbuf *content)
 {
     char *above = xstrdup(path);
@@ -56,7 +49,7 @@ void outbox_write_elsewhere(struct outbox *outbox, const char *path, const struc
         return;
     outbox_fail(outbox, path);
     /* An earlier run's report must not pass for this one's. */
-    if (is_regular_file(path))
+    if (file_is_regular(path))
         unlink(path);
 }
 
@@ -89,7 +82,7 @@ static void remove_if_unchanged(const struct outbox *outbox, const char *name, c
 {
     char *path = path_of(outbox, name);
     struct strbuf content = {0};
-    if (is_regular_file(path) && stays_inside(outbox, path) && file_read(path, GIB, &content)) {
+    if (file_is_regular(path) && stays_inside(outbox, path) && file_read(path, GIB, &content)) {
         json_t *hash = hash_of(&content);
         if (json_equal(hash, written_hash))
             unlink(path);
@@ -102,7 +95,7 @@ static void remove_if_unchanged(const struct outbox *outbox, const char *name, c
 bool outbox_close(struct outbox *outbox)
 {
     char *path = path_of(outbox, manifest_name);
-    json_t *earlier = is_regular_file(path) ? json_load_file(path, 0, NULL) : NULL;
+    json_t *earlier = file_is_regular(path) ? json_load_file(path, 0, NULL) : NULL;
     const char *name = NULL;
     json_t *hash = NULL;
     json_object_foreach(earlier, name, hash)

@@ -29,15 +29,9 @@ void word_one_line(struct strbuf *out, const char *text, size_t limit)
         strbuf_add(out, "...");
 }
 
-static int add_json_piece(const char *piece, size_t length, void *out)
-{
-    strbuf_add_bytes(out, piece, length);
-    return 0;
-}
-
 void word_json(struct strbuf *out, const json_t *value)
 {
-    json_dump_callback(value, add_json_piece, out, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+    json_write(out, value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
 }
 
 void word_device(struct strbuf *out, const json_t *info)

@@ -92,3 +92,18 @@ bool file_make_folder(const char *path)
     errno = ENOTDIR;
     return S_ISDIR(status.st_mode);
 }
+
+bool file_is_regular(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+const char *file_absolute_path(struct arena *arena, const char *path)
+{
+    char *here = path[0] == '/' ? NULL : realpath(".", NULL);
+    const char *below = strncmp(path, "./", 2) == 0 ? path + 2 : path;
+    const char *whole = here ? arena_printf(arena, "%s/%s", here, below) : arena_strdup(arena, path);
+    free(here);
+    return whole;
+}

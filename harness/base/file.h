@@ -1,6 +1,7 @@
 /* Whole files and folders. On failure each function returns false and leaves the cause in errno. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/strbuf.h"
 
 /* Appends the file to `out`. Fails with EFBIG as soon as it has read more than `limit` bytes. */
@@ -12,3 +13,8 @@ bool file_write_all(int descriptor, const void *bytes, size_t length);
 bool file_replace(const char *path, const void *bytes, size_t length);
 /* Makes a folder and any that are missing above it. */
 bool file_make_folder(const char *path);
+/* A link is not followed, and so is no regular file. */
+bool file_is_regular(const char *path);
+/* A path that works from any folder. Links are not resolved: a link's own name is the one that people know.
+ */
+const char *file_absolute_path(struct arena *arena, const char *path);

@@ -21,6 +21,17 @@ json_t *json_u64(uint64_t value)
     return value <= INT64_MAX ? json_integer((json_int_t)value) : json_sprintf("%" PRIu64, value);
 }
 
+static int add_piece(const char *bytes, size_t length, void *out)
+{
+    strbuf_add_bytes(out, bytes, length);
+    return 0;
+}
+
+void json_write(struct strbuf *out, const json_t *value, size_t flags)
+{
+    json_dump_callback(value, add_piece, out, flags);
+}
+
 const char *field_text(const json_t *object, const char *name)
 {
     const char *text = json_string_value(json_object_get(object, name));

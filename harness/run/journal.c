@@ -82,8 +82,7 @@ bool journal_is_empty(const struct journal *journal)
 
 static void remove_report(const char *path)
 {
-    struct stat status;
-    if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+    if (path && file_is_regular(path))
         unlink(path);
 }
 
@@ -98,12 +97,6 @@ void journal_begin(struct journal *journal, const char *folder, const char *juni
     remove_report(junit);
     arena_release(&arena);
     journal->progress = progress_open(stdout);
-}
-
-static int add_to_pending(const char *bytes, size_t length, void *pending)
-{
-    strbuf_add_bytes(pending, bytes, length);
-    return 0;
 }
 
 static void write_pending(struct journal *journal)
@@ -123,7 +116,7 @@ void journal_add(struct journal *journal, const char *type, json_t *fields)
     json_t *record = json_pack("{ss}", "type", type);
     json_object_update_missing(record, fields);
     json_decref(fields);
-    json_dump_callback(record, add_to_pending, &journal->pending, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    json_write(&journal->pending, record, JSON_COMPACT | JSON_REAL_PRECISION(15));
     strbuf_add_char(&journal->pending, '\n');
     progress_record(journal->progress, record);
     json_decref(record);

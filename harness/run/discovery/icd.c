@@ -20,15 +20,6 @@ static bool is_icd_file(const char *path)
     return dot && strcmp(dot, ".icd") == 0;
 }
 
-static const char *absolute(struct arena *arena, const char *path)
-{
-    /* Not the file's real path: a link's own name is the one that people know. */
-    char *here = path[0] == '/' ? NULL : realpath(".", NULL);
-    const char *whole = here ? arena_printf(arena, "%s/%s", here, path) : arena_strdup(arena, path);
-    free(here);
-    return whole;
-}
-
 static bool name_is_taken(const struct icd_list *list, const char *name)
 {
     for (size_t i = 0; i < list->count; i++)
@@ -77,7 +68,7 @@ static void add_file(const struct search *search, const char *path, bool asked_f
     size_t length = strcspn(line, "\r\n");
     while (length && isspace((unsigned char)line[length - 1]))
         length--;
-    add(search, (struct icd){.file = absolute(search->arena, path),
+    add(search, (struct icd){.file = file_absolute_path(search->arena, path),
                              .library = arena_strndup(search->arena, line, length),
                              .asked_for = asked_for});
     strbuf_release(&content);
@@ -109,7 +100,7 @@ static void add_path(const struct search *search, const char *path, bool asked_f
     else if (is_icd_file(path))
         add_file(search, path, asked_for);
     else
-        add(search, (struct icd){.library = exists ? absolute(search->arena, path)
+        add(search, (struct icd){.library = exists ? file_absolute_path(search->arena, path)
                                                    : arena_strdup(search->arena, path),
                                  .asked_for = asked_for});
 }

@@ -257,15 +257,9 @@ void process_pump(struct process *process)
     read_output(process);
 }
 
-static int add_to_outbox(const char *bytes, size_t length, void *outbox)
-{
-    strbuf_add_bytes(outbox, bytes, length);
-    return 0;
-}
-
 void process_send(struct process *process, const json_t *message)
 {
-    json_dump_callback(message, add_to_outbox, &process->outbox, JSON_COMPACT);
+    json_write(&process->outbox, message, JSON_COMPACT);
     strbuf_add_char(&process->outbox, '\n');
 }
 

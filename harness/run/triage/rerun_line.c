@@ -25,16 +25,6 @@ static void add_option(struct strbuf *line, const char *option, const char *valu
     add_word(line, value);
 }
 
-/* So that the line works from any folder. */
-static const char *from_root(struct arena *arena, const char *path)
-{
-    char *here = path[0] == '/' ? NULL : realpath(".", NULL);
-    const char *whole =
-        here ? arena_printf(arena, "%s/%s", here, path + (strncmp(path, "./", 2) == 0 ? 2 : 0)) : path;
-    free(here);
-    return whole;
-}
-
 static void add_environment(struct strbuf *line, json_t *environment)
 {
     const char *name = NULL;
@@ -72,7 +62,7 @@ static const char *write_list(const struct run *run, struct prelude prelude, str
     struct strbuf ids = {0};
     for (size_t i = 0; i < prelude.count; i++)
         strbuf_printf(&ids, "%s\n", plan_filter_id(prelude.plan, prelude.tests[i], arena));
-    const char *folder = arena_printf(arena, "%s/after", from_root(arena, run->request->out));
+    const char *folder = arena_printf(arena, "%s/after", file_absolute_path(arena, run->request->out));
     const char *path = arena_printf(arena, "%s/%016" PRIx64 ".txt", folder, hash_text(0, strbuf_text(&ids)));
     const bool written = file_make_folder(folder) && file_replace(path, ids.data, ids.length);
     strbuf_release(&ids);
@@ -111,11 +101,11 @@ char *rerun_line(const struct run *run, const struct subject *subject, struct pr
     struct arena arena = {0};
     struct strbuf line = {0};
     add_environment(&line, run->environment);
-    add_word(&line, strchr(program, '/') ? from_root(&arena, program) : program);
+    add_word(&line, strchr(program, '/') ? file_absolute_path(&arena, program) : program);
     if (subject->task.spec->file && !prelude.count)
-        add_word(&line, from_root(&arena, subject->task.spec->file));
+        add_word(&line, file_absolute_path(&arena, subject->task.spec->file));
     for (size_t i = 0; i < request->plan.paths.count && prelude.count; i++)
-        add_word(&line, from_root(&arena, request->plan.paths.items[i]));
+        add_word(&line, file_absolute_path(&arena, request->plan.paths.items[i]));
     add_device(&line, request, subject->target->device);
     add_option(&line, "--seed", arena_printf(&arena, "%" PRIu64, subject->task.seed));
     add_limits(&line, request, &arena);
