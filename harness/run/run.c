@@ -1,13 +1,13 @@
 #include "run/run.h"
 
 #include "base/clock.h"
+#include "run/after.h"
 #include "run/complain.h"
 #include "run/discovery/environment.h"
 #include "run/discovery/labels.h"
 #include "run/records.h"
 #include "run/resume.h"
 #include "run/supervisor.h"
-#include "run/triage/rerun_line.h"
 
 #include <string.h>
 
@@ -132,10 +132,8 @@ static void release(struct run *run)
     }
     journal_close(&run->journal);
     inventory_release(&run->inventory);
-    if (run->after_plan)
-        plan_free(run->after_plan);
-    if (run->plan)
-        plan_free(run->plan);
+    plan_free(run->after_plan);
+    plan_free(run->plan);
     json_decref(run->environment);
     json_decref(run->incidents);
     json_decref(run->problems);

@@ -54,8 +54,7 @@ void speed_test_start(struct speed_test *test, const struct device *device)
 void speed_test_stop(struct speed_test *test)
 {
     worker_retire(&test->worker);
-    if (test->plan)
-        plan_free(test->plan);
+    plan_free(test->plan);
     arena_release(&test->arena);
     test->plan = NULL;
     test->device = NULL;

@@ -1,4 +1,4 @@
-/* The shell command that runs one test again, and the option --after, by which it names earlier tests. */
+/* The shell command that runs one test again. */
 #pragma once
 
 #include "run/run.h"
@@ -7,6 +7,3 @@
  * further keys for --set, and may be NULL. The caller frees the line. */
 char *rerun_line(const struct run *run, const struct subject *subject, struct prelude prelude,
                  const json_t *settings);
-
-/* Sets `run->after` from the request. On bad input it returns false, with the cause appended to `error`. */
-bool load_after(struct run *run, struct strbuf *error);
