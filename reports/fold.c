@@ -11,11 +11,6 @@ bool is_discovery(const char *id, const char *kind)
     return strncmp(id, "discovery/", strlen("discovery/")) == 0 && (!*kind || strcmp(kind, "discovery") == 0);
 }
 
-bool standing_fails(enum standing standing)
-{
-    return standing != STANDING_AS_EXPECTED && standing != STANDING_KNOWN;
-}
-
 enum standing standing_of(const json_t *result, bool strict)
 {
     const enum verdict verdict = verdict_named(field_text(result, "verdict"));

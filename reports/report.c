@@ -215,7 +215,7 @@ static void load_record(void *reader, json_t *record)
         set_end(loader->part, record);
 }
 
-void tally_add(struct tally *tally, const struct report_test *test)
+static void tally_add(struct tally *tally, const struct report_test *test)
 {
     tally->tests++;
     tally->rounds += is_discovery(test->id, test->kind) ? 1 : test->rounds;

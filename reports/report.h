@@ -144,7 +144,5 @@ void report_find_problems(struct report *report, bool every_shard);
 bool is_discovery(const char *id, const char *kind);
 /* A result's standing. One that went wrong is never as expected, whatever the record says. */
 enum standing standing_of(const json_t *result, bool strict);
-bool standing_fails(enum standing standing);
-void tally_add(struct tally *tally, const struct report_test *test);
 /* The place after the last of the device's tests that share a suite with the one at `first`. */
 size_t suite_end(const struct report_device *device, size_t first);

@@ -40,7 +40,8 @@ void word_device(struct strbuf *out, const json_t *info)
                   field_text(info, "driver_version"));
 }
 
-void word_listing(struct strbuf *out, const struct report_test *test)
+/* "FILE:LINE lists it as Fail: REASON", or nothing where the test is not listed. */
+static void word_listing(struct strbuf *out, const struct report_test *test)
 {
     const json_t *listing = json_object_get(test->result, "baseline");
     if (!listing)

@@ -13,8 +13,6 @@ void word_json(struct strbuf *out, const json_t *value);
 
 /* "NAME (PLATFORM, driver VERSION)", from a device's `info`. */
 void word_device(struct strbuf *out, const json_t *info);
-/* "FILE:LINE lists it as Fail: REASON", or nothing where the test is not listed. */
-void word_listing(struct strbuf *out, const struct report_test *test);
 /* One line on a test that is not a plain pass: its message, after its standing against the baseline. */
 void word_headline(struct strbuf *out, const struct report_test *test);
 /* What is wrong with a `stale` record's baseline line. */

@@ -115,6 +115,11 @@ enum standing baseline_standing(const struct baseline_entry *entry, enum verdict
     return verdict_severity(listed) > 0 ? STANDING_WORSE : STANDING_NEW;
 }
 
+bool standing_fails(enum standing standing)
+{
+    return standing != STANDING_AS_EXPECTED && standing != STANDING_KNOWN;
+}
+
 const char *standing_name(enum standing standing)
 {
     static const char *const names[] = {

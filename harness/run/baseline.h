@@ -42,8 +42,10 @@ enum standing {
     STANDING_FIXED, /* listed as failing, and passes */
 };
 
-/* `entry` may be NULL. The last three standings fail the run. */
+/* `entry` may be NULL. */
 enum standing baseline_standing(const struct baseline_entry *entry, enum verdict verdict, bool strict);
+/* The last three standings fail the run. */
+bool standing_fails(enum standing standing);
 /* "expected", "known", "new", "worse", "fixed". */
 const char *standing_name(enum standing standing);
 /* The Status that lists this verdict in a baseline; NULL for `error`, which cannot be listed. */

@@ -48,8 +48,7 @@ static void add_standing(struct run *run, const struct baseline *baseline, json_
                                       json_u64(entry->line), "status",
                                       json_text(baseline_status(entry->verdict)), "reason",
                                       json_text(entry->reason)));
-    if (run->request->fail_fast && !run->stop && standing != STANDING_AS_EXPECTED &&
-        standing != STANDING_KNOWN)
+    if (run->request->fail_fast && !run->stop && standing_fails(standing))
         run->stop = STOP_FAIL_FAST;
 }
 
