@@ -1,6 +1,6 @@
 #include "cli/case_commands.h"
 
-#include "cli/case_output.h"
+#include "cli/output.h"
 
 int check_command(const struct plan_request *request)
 {
@@ -8,7 +8,7 @@ int check_command(const struct plan_request *request)
     everything.profile = PROFILE_FULL;
     struct plan *plan = load_or_complain(&everything);
     if (!plan)
-        return CASE_COMMAND_BAD_INPUT;
+        return EXIT_BAD_INPUT;
     struct strbuf line = {0};
     strbuf_printf(&line, "ok: %zu test%s\n", plan_count(plan), plan_count(plan) == 1 ? "" : "s");
     plan_free(plan);

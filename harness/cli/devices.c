@@ -1,6 +1,5 @@
-#include "cli/case_output.h"
 #include "cli/device_commands.h"
-#include "cli/json_output.h"
+#include "cli/output.h"
 #include "reports/reports.h"
 #include "run/complain.h"
 #include "run/discovery/labels.h"

@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "cli/case_output.h"
+#include "cli/output.h"
 
 #include <stdio.h>
 

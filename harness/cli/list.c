@@ -1,12 +1,12 @@
 #include "cli/case_commands.h"
 
-#include "cli/case_output.h"
+#include "cli/output.h"
 
 int list_command(const struct plan_request *request)
 {
     struct plan *plan = load_or_complain(request);
     if (!plan)
-        return CASE_COMMAND_BAD_INPUT;
+        return EXIT_BAD_INPUT;
     struct strbuf lines = {0};
     int status = 0;
     for (size_t i = 0; i < plan_count(plan) && status == 0; i++) {

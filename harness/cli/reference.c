@@ -1,7 +1,7 @@
 /* The reference page: a Markdown table for each table of keys. */
 #include "cli/case_commands.h"
 
-#include "cli/case_output.h"
+#include "cli/output.h"
 #include "plan/case_file.h"
 
 #include <stdlib.h>

@@ -4,10 +4,6 @@
 
 int report_command(const char *const *folders, size_t count, const char *out, const char *junit)
 {
-    if (count == 0) {
-        fputs("clconform: report needs the output folder of at least one run\n", stderr);
-        return EXIT_BAD_INPUT;
-    }
     if (!out)
         out = count == 1 ? folders[0] : "clconform-out";
     const struct report_request request = {.folders = folders,

@@ -2,7 +2,7 @@
  * editors; `clconform check` also evaluates expressions, and takes names in any letter case. */
 #include "cli/case_commands.h"
 
-#include "cli/case_output.h"
+#include "cli/output.h"
 #include "device/codes.h"
 #include "plan/case_file.h"
 #include "plan/test_id.h"
@@ -330,13 +330,9 @@ int schema_command(void)
     json_object_update_new(root, closed_object(properties, required_names(file_keys)));
     json_object_set_new(root, "definitions", schema.definitions);
 
-    char *dumped = json_dumps(root, JSON_INDENT(1));
-    if (!dumped)
-        die("out of host memory");
-    struct strbuf text = {0};
-    strbuf_printf(&text, "%s\n", dumped);
-    free(dumped);
     free(schema.tables);
-    json_decref(root);
+
+    struct strbuf text = {0};
+    add_json(&text, root);
     return print_and_finish(&text);
 }

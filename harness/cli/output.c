@@ -1,4 +1,6 @@
-#include "cli/case_output.h"
+#include "cli/output.h"
+
+#include "run/complain.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -8,9 +10,15 @@ struct plan *load_or_complain(const struct plan_request *request)
 {
     struct strbuf error = {0};
     struct plan *plan = plan_load(request, &error);
-    (void)fputs(strbuf_text(&error), stderr);
-    strbuf_release(&error);
+    complain(&error);
     return plan;
+}
+
+void add_json(struct strbuf *text, json_t *value)
+{
+    json_write(text, value, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    strbuf_add_char(text, '\n');
+    json_decref(value);
 }
 
 int print_and_finish(struct strbuf *text)
@@ -19,5 +27,5 @@ int print_and_finish(struct strbuf *text)
     if (!written && errno != EPIPE)
         (void)fprintf(stderr, "clconform: cannot write the output: %s\n", strerror(errno));
     strbuf_release(text);
-    return written ? 0 : CASE_COMMAND_CANNOT_WRITE;
+    return written ? EXIT_AS_EXPECTED : EXIT_INCOMPLETE;
 }
