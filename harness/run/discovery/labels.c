@@ -100,6 +100,10 @@ void explain_no_device(const struct inventory *inventory, struct strbuf *out)
         strbuf_printf(out, "\n  %s: %s", driver->icd.name,
                       driver->failure ? field_text(driver->failure, "message") : "shows no device");
     }
+    if (inventory->driver_count)
+        strbuf_add(
+            out,
+            "\nA driver may hide its devices where it cannot write its kernel cache, usually below $HOME.");
     strbuf_add(out,
                "\nInstall your GPU's OpenCL driver, or PoCL for the CPU (apt-get install pocl-opencl-icd), "
                "or name a driver with --icd.");
