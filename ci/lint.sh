@@ -16,11 +16,11 @@ sources() {
 }
 
 check_format() {
-    { sources c && sources h && sources cl; } | xargs -0 -r clang-format --dry-run --Werror
+    { sources c && sources h && sources cl; } | xargs -0 -r "$CLANG_FORMAT" --dry-run --Werror
 }
 
 check_scripts() {
-    { sources sh && printf '%s\0' .ci/run; } | xargs -0 shellcheck --external-sources
+    { sources sh && sources bash && printf '%s\0' .ci/run; } | xargs -0 shellcheck --external-sources
 }
 
 # One file a process: clang-tidy 14 loses track of va_start in every file after its first.
@@ -28,7 +28,7 @@ check_scripts() {
 check_c() {
     cmake -S . -B build-lint -DCMAKE_BUILD_TYPE=Debug -DCLCONFORM_TESTS=ON -DCLCONFORM_FUZZ=ON >/dev/null &&
         sources c | sed -z '\|reports/templates/|d' |
-        xargs -0 -r -n 1 -P "$(nproc)" clang-tidy -p build-lint --quiet 2>&1 |
+        xargs -0 -r -n 1 -P "$(nproc)" "$CLANG_TIDY" -p build-lint --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

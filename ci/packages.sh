@@ -1,17 +1,31 @@
 # shellcheck shell=bash
 # Sourced by the scripts beside it: the Debian and Ubuntu packages that they need, and a way to install them.
 
+# shellcheck disable=SC1091 # a file of the system
+SYSTEM=$(source /etc/os-release 2>/dev/null && echo "${ID:-} ${VERSION_ID:-}") || SYSTEM=unknown
+
+# Other versions of clang-format and clang-tidy object to other things, so version 14 is used where the system has it.
+case $SYSTEM in
+'debian 12' | 'ubuntu 22.04' | 'ubuntu 24.04') readonly CLANG_FORMAT=clang-format-14 CLANG_TIDY=clang-tidy-14 ;;
+*) readonly CLANG_FORMAT=clang-format CLANG_TIDY=clang-tidy ;;
+esac
+
+# Ubuntu has Chromium only as a snap, which cannot read the tests' files in /tmp. The browser tests use Chrome there,
+# or are skipped.
+case $SYSTEM in
+debian*) readonly BROWSER_PACKAGES=(chromium) ;;
+*) readonly BROWSER_PACKAGES=() ;;
+esac
+
 readonly RUN_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev opencl-c-headers pocl-opencl-icd libyaml-dev
     libjansson-dev)
-readonly LINT_PACKAGES=("${RUN_PACKAGES[@]}" libcriterion-dev clang-format clang-tidy shellcheck)
+readonly LINT_PACKAGES=("${RUN_PACKAGES[@]}" libcriterion-dev "$CLANG_FORMAT" "$CLANG_TIDY" shellcheck)
 # shellcheck disable=SC2034 # read by test.sh
 readonly TEST_PACKAGES=("${LINT_PACKAGES[@]}" python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml
-    oclgrind libxml2-utils chromium)
+    oclgrind libxml2-utils "${BROWSER_PACKAGES[@]}")
 
 is_installed() {
-    # Ubuntu has Chromium as a snap, which dpkg does not list under this name.
-    [[ $1 == chromium && -n $(command -v chromium) ]] ||
-        [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
 }
 
 # Installs those of the named packages that are missing. All output goes to stderr.

@@ -33,7 +33,7 @@ end_to_end_tests() {
     local folder=$1 python=/usr/bin/python3
     shift
     [[ -x $python ]] || python=python3
-    CLCONFORM_BUILD=$folder "$python" -m pytest harness/tests/e2e -q --strict-markers --durations=5 \
+    CLCONFORM_BUILD=$folder "$python" -m pytest harness/tests/e2e -q -ra --strict-markers --durations=5 \
         --numprocesses "$(nproc)" "$@"
 }
 

@@ -25,7 +25,14 @@ FLAGS = (
 
 
 def find_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    """Passes over Ubuntu's snap and the script that stands in for it: a snap has a /tmp of its own."""
+    programs = filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser")))
+    return next((program for program in programs if not is_snap(Path(program))), None)
+
+
+def is_snap(program: Path) -> bool:
+    with program.open("rb") as file:
+        return program.resolve().name == "snap" or b"/snap/bin/chromium" in file.read(4096)
 
 
 class Browser:

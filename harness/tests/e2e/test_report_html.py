@@ -12,7 +12,7 @@ SIZES = (1, 255, 256, 257, 1024)
 def browser(tmp_path_factory):
     program = find_chromium()
     if not program:
-        pytest.skip("no Chromium on PATH")
+        pytest.skip("no Chromium or Chrome on PATH that is not a snap")
     tab = Browser(program, tmp_path_factory.mktemp("chromium"))
     yield tab
     tab.close()
