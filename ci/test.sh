@@ -4,7 +4,7 @@
 #   optimised   the unit and end-to-end tests, in build/
 #   sanitized   the unit tests, and the end-to-end tests marked `sanitized`, under ASan and UBSan in build-sanitized/
 #   profile     the default profile on PoCL, against ci/baselines/
-# JUNIT_XSD may name a schema that every junit.xml must meet.
+# One test takes 2.6 GiB of memory. JUNIT_XSD may name a schema that every junit.xml must meet.
 set -euo pipefail
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -34,7 +34,7 @@ end_to_end_tests() {
     shift
     [[ -x $python ]] || python=python3
     CLCONFORM_BUILD=$folder "$python" -m pytest harness/tests/e2e -q -ra --strict-markers --durations=5 \
-        --numprocesses "$(nproc)" "$@"
+        --numprocesses "$(nproc)" --maxprocesses 4 "$@"
 }
 
 default_profile() {

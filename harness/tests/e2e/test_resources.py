@@ -28,7 +28,10 @@ def test_work_on_a_full_device_succeeds_by_a_real_retry(clconform, mode, work):
 
 
 def test_a_driver_that_never_refuses_gets_no_pass_for_it(clconform):
-    run = clconform("--filter", "exhaustion/refusal/first_use=write", "--filter", "exhaustion/recovery")
+    filters = ("--filter", "exhaustion/refusal/first_use=write", "--filter", "exhaustion/recovery")
+
+    # The default budget follows what the machine has free, which may not be enough to exhaust the device.
+    run = clconform(*filters, "--max-memory", "4GiB")
 
     assert list(run.verdicts.values()) == ["skip", "skip"]
     assert all("never refuses" in result["message"] for result in run.results.values())

@@ -66,12 +66,12 @@ def test_a_kernel_that_spins_on_a_fast_device_is_a_hang(clconform):
 
 
 def test_a_slow_device_that_makes_progress_does_not_hang(clconform):
-    case = json.loads(small_cases("a", timeout="1s"))
+    case = json.loads(small_cases("a", timeout="3s"))
     steps = case["cases"][0]["steps"]
-    steps[1:2] = steps[1:2] * 12
+    steps[1:2] = steps[1:2] * 24
     run = clconform(clconform.case(json.dumps(case)), faulty="slow-device:150")
     assert run.verdicts == {"s/a": "pass"}
-    assert run.results["s/a"]["seconds"] > 1
+    assert run.results["s/a"]["seconds"] > 3
 
 
 def test_an_interpreter_inside_one_kernel_does_not_hang(clconform):
