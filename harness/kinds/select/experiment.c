@@ -65,7 +65,7 @@ static bool check_count(struct test *test, const struct trial *trial)
     const struct select_problem *problem = &trial->experiment->problem;
     cl_uint got = 0;
     buffer_read(test, scanner_total(&trial->scanner), 0, sizeof got, &got, NULL);
-    uint64_t wanted = select_count(problem);
+    uint64_t wanted = select_count((struct select_cursor){.problem = problem, .test = test});
     if (got != wanted)
         test_observe(test, SYMPTOM_WRONG_DATA, test_rule(test),
                      "wrong count: %" PRIu64 " of %" PRIu64
@@ -78,7 +78,7 @@ static bool check_count(struct test *test, const struct trial *trial)
 
 static bool check_output(struct test *test, const struct trial *trial)
 {
-    struct select_cursor cursor = {.problem = &trial->experiment->problem};
+    struct select_cursor cursor = {.problem = &trial->experiment->problem, .test = test};
     struct stream values = select_expected(&cursor);
     struct stream positions = select_expected_positions(&cursor);
     if (!check_stream(test, trial->output, &values, 0))
@@ -125,7 +125,7 @@ void select_experiment_run(struct test *test, const struct select_experiment *ex
     trial.output = poisoned_buffer(test, problem->size * problem->type.element.size);
     trial.positions = poisoned_buffer(test, experiment->indexed ? problem->size * sizeof(cl_uint) : 0);
 
-    struct select_cursor cursor = {.problem = problem};
+    struct select_cursor cursor = {.problem = problem, .test = test};
     struct stream input = select_input(&cursor);
     upload_stream(test, trial.input, &input);
     enqueue(test, &trial);

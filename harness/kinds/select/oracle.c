@@ -6,6 +6,10 @@
 
 #define TOP_BIT (UINT64_C(1) << 63)
 
+enum {
+    PROGRESS_INTERVAL = 1 << 20 /* elements */
+};
+
 /* Values in the order of their ranks, whether the type is signed or not. */
 static uint64_t value_of_rank(const struct select_problem *problem, uint64_t rank)
 {
@@ -42,6 +46,8 @@ static uint64_t next_input(struct select_cursor *cursor)
 {
     const struct select_problem *problem = cursor->problem;
     uint64_t index = cursor->index++;
+    if (index % PROGRESS_INTERVAL == 0 && cursor->test)
+        test_progress(cursor->test);
     uint64_t rank = random_at(problem->stream, index);
     bool kept = is_to_be_kept(problem, index);
     if (problem->op != SELECT_UNIQUE) {
@@ -75,15 +81,14 @@ static bool next_output(struct select_cursor *cursor)
                 return true;
         if (cursor->rejected || problem->op != SELECT_PARTITION)
             return false;
-        *cursor = (struct select_cursor){.problem = problem, .rejected = true};
+        *cursor = (struct select_cursor){.problem = problem, .test = cursor->test, .rejected = true};
     }
 }
 
-uint64_t select_count(const struct select_problem *problem)
+uint64_t select_count(struct select_cursor cursor)
 {
-    struct select_cursor cursor = {.problem = problem};
     uint64_t count = 0;
-    while (cursor.index < problem->size)
+    while (cursor.index < cursor.problem->size)
         count += next_is_kept(&cursor);
     return count;
 }
@@ -91,7 +96,7 @@ uint64_t select_count(const struct select_problem *problem)
 static struct select_cursor *resume(struct select_cursor *cursor, uint64_t first)
 {
     if (first == 0)
-        *cursor = (struct select_cursor){.problem = cursor->problem};
+        *cursor = (struct select_cursor){.problem = cursor->problem, .test = cursor->test};
     return cursor;
 }
 

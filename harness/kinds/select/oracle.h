@@ -31,16 +31,17 @@ struct select_problem {
 /* copy-if and partition keep what is below this value: the middle of the type's range. */
 uint64_t select_limit(const struct select_problem *problem);
 
-/* A place in the input. Set `problem`, and zero the rest. The streams below borrow one each. */
+/* A place in the input. Set `problem` and `test`, and zero the rest. The streams below borrow one each. */
 struct select_cursor {
     const struct select_problem *problem;
-    uint64_t index; /* of the next element */
-    uint64_t last;  /* the element before it */
-    bool rejected;  /* a partition's second pass, for the elements that are not kept */
+    struct test *test; /* is told of progress, since one walk can take many seconds; may be NULL */
+    uint64_t index;    /* of the next element */
+    uint64_t last;     /* the element before it */
+    bool rejected;     /* a partition's second pass, for the elements that are not kept */
 };
 
 struct stream select_input(struct select_cursor *cursor);
-uint64_t select_count(const struct select_problem *problem);
+uint64_t select_count(struct select_cursor cursor);
 /* Both are as long as the input, with poison where nothing may be written. Positions are uints. */
 struct stream select_expected(struct select_cursor *cursor);
 struct stream select_expected_positions(struct select_cursor *cursor);

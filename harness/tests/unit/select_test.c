@@ -49,7 +49,7 @@ Test(select, the_oracle_matches_plain_loops)
         size_t count = append(&problem, input, true, 0, values[1], positions[1]);
         if (problem.op == SELECT_PARTITION)
             append(&problem, input, false, count, values[1], positions[1]);
-        cr_expect_eq(select_count(&problem), count, "seed %" PRIu64, seed);
+        cr_expect_eq(select_count((struct select_cursor){.problem = &problem}), count, "seed %" PRIu64, seed);
         cr_expect(memcmp(values[0], values[1], sizeof values[0]) == 0, "seed %" PRIu64, seed);
         cr_expect(memcmp(positions[0], positions[1], sizeof positions[0]) == 0, "seed %" PRIu64, seed);
     }
@@ -63,8 +63,8 @@ Test(select, each_amount_keeps_what_its_name_says)
     for (const char *const *type = element_names; *type; type++)
         for (enum select_keep keep = KEEP_HALF; keep <= KEEP_NONE; keep++)
             for (enum select_op op = SELECT_PARTITION; op <= SELECT_UNIQUE; op++) {
-                uint64_t count =
-                    select_count(&(struct select_problem){scan_type_named(*type), op, keep, 20000, 1});
+                uint64_t count = select_count((struct select_cursor){
+                    .problem = &(struct select_problem){scan_type_named(*type), op, keep, 20000, 1}});
                 cr_expect(count >= ranges[keep][0] && count <= ranges[keep][1], "%s %d: %" PRIu64, *type,
                           keep, count);
             }
