@@ -96,6 +96,8 @@ static void reproduce(void)
         size_t origin[3] = {0}, region[3] = {extents[0], extents[1], extents[2]};
         for (; origin[LONG_AXIS] < length; origin[LONG_AXIS] += step) {
             region[LONG_AXIS] = min_of(step, length - origin[LONG_AXIS]);
+            if (action == READ_BY_KERNEL && origin[0] + region[0] - 1 > INT32_MAX)
+                break; /* a kernel's coordinates are ints */
             act_on_window(action, image, extents, origin, region);
         }
     }

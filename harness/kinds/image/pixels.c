@@ -113,6 +113,9 @@ static void check_by_transfer(const struct walk *walk, const struct window *wind
 static void check_by_kernel(const struct walk *walk, const struct window *window)
 {
     struct test *test = walk->test;
+    /* A kernel's coordinates are ints, so only transfers reach the rest of a longer image. */
+    if (window->origin[0] + window->region[0] - 1 > INT32_MAX)
+        return;
     cl_int4 origin = {{(cl_int)window->origin[0], (cl_int)window->origin[1], (cl_int)window->origin[2], 0}};
     uint64_t group = min_u64(LARGEST_GROUP, kernel_max_group(test, walk->kernel));
 
