@@ -1,5 +1,7 @@
 #include "kinds/group.h"
 
+#include <string.h>
+
 const char *const group_names[] = {"auto", "max", "none", NULL};
 
 uint64_t group_size(struct param group, uint64_t preferred, uint64_t most)
@@ -14,6 +16,11 @@ uint64_t group_size(struct param group, uint64_t preferred, uint64_t most)
     default:
         return as_u64(group);
     }
+}
+
+bool size_or_group_scales(struct param keys, const char *key)
+{
+    return strcmp(key, "size") == 0 || as_choice(param_at(keys, "group")) != GROUP_NONE;
 }
 
 uint64_t device_max_group(const struct device_info *device)

@@ -28,6 +28,8 @@ extern const char *const group_names[];
 /* The size that the key asks for, where the kernels can have at most `most`: 1 for `none`. Only a number from
  * the case can be above `most`. */
 uint64_t group_size(struct param group, uint64_t preferred, uint64_t most);
+/* The `scales` of a kind that has this key and a `size`. */
+bool size_or_group_scales(struct param keys, const char *key);
 
 /* The largest one-dimensional work-group of the device. At least 1. */
 uint64_t device_max_group(const struct device_info *device);

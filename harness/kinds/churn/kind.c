@@ -3,6 +3,7 @@
 #include "kinds/chain.h"
 #include "kinds/exhaust/params.h"
 #include "kinds/repro.h"
+#include "kinds/rules.h"
 
 enum release_style {
     RELEASE_PROMPT,
@@ -48,8 +49,6 @@ static const struct rule churn_rule = {.type = RULE_REQUIRED,
                                        .text = "Every launch takes effect, and a released buffer lives until "
                                                "the commands that use it have finished.",
                                        .link = "clReleaseMemObject"};
-static const struct rule recovery_rule = {.type = RULE_ROBUSTNESS,
-                                          .text = "After a release, work that fits runs again."};
 
 struct churn {
     enum release_style release;

@@ -1,6 +1,7 @@
 #include "kinds/exhaust/run.h"
 
 #include "kinds/exhaust/hoard.h"
+#include "kinds/rules.h"
 #include "kinds/scan/workload.h"
 #include "kinds/sort/workload.h"
 
@@ -19,8 +20,6 @@ static const struct rule status_rule = {
     .type = RULE_ROBUSTNESS, .text = "A command that fails for lack of memory says so in its status."};
 static const struct rule blocking_rule = {.type = RULE_ROBUSTNESS,
                                           .text = "A blocking transfer that moved no data returns an error."};
-static const struct rule recovery_rule = {.type = RULE_ROBUSTNESS,
-                                          .text = "After a release, work that fits runs again."};
 static const struct rule capacity_rule = {
     .type = RULE_ROBUSTNESS, .text = "Running out of memory does not cost a device memory for good."};
 static const struct rule context_rule = {.type = RULE_ROBUSTNESS,

@@ -7,13 +7,6 @@
 
 #include <string.h>
 
-const struct rule scan_rule = {
-    .type = RULE_REQUIRED,
-    .text = "Every work-item of a launch runs its kernel as OpenCL C defines it, and later commands of the "
-            "queue see what it wrote.",
-    .link = "clEnqueueNDRangeKernel",
-};
-
 struct trial {
     struct scan_problem problem;
     uint64_t first_stream;

@@ -3,9 +3,6 @@
 
 #include "kinds/scan/shape.h"
 
-/* What a wrong scan breaks. */
-extern const struct rule scan_rule;
-
 struct scan_experiment {
     struct scan_problem problem; /* its `boundary` is set once the work-group is known */
     struct scan_method method;

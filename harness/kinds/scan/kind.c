@@ -1,5 +1,6 @@
 #include "kinds/kind.h"
 #include "kinds/rounds.h"
+#include "kinds/rules.h"
 #include "kinds/scan/reproduce.h"
 
 static const struct key scan_keys[] = {
@@ -145,11 +146,11 @@ const struct kind scan_kind = {
         "A prefix scan over many work-groups. Every element, the grand total and the guard zones are checked "
         "against a serial scan on the host.",
     .keys = scan_keys,
-    .rule = &scan_rule,
+    .rule = &launch_rule,
     .cause_keys = NAMES("algorithm", "shape"),
     .validate = validate,
     .tile = tile,
-    .scales = scan_scales,
+    .scales = size_or_group_scales,
     .demand = demand,
     .run = run,
     .reproduce = reproduce,

@@ -14,7 +14,6 @@ enum {
 
 struct scan_method scan_method_of(struct param keys)
 {
-
     return (struct scan_method){
         .algorithm = (enum scan_algorithm)as_choice(param_at(keys, "algorithm")),
         .tuning = (enum scan_tuning)as_choice(param_at(keys, "shape")),
@@ -22,11 +21,6 @@ struct scan_method scan_method_of(struct param keys)
         .wide = as_flag(param_at(keys, "wide")),
         .run = as_u64(param_at(keys, "run")),
     };
-}
-
-bool scan_scales(struct param keys, const char *key)
-{
-    return strcmp(key, "size") == 0 || as_choice(param_at(keys, "group")) != GROUP_NONE;
 }
 
 static enum group_choice group_choice_of(const struct scan_method *method)

@@ -53,8 +53,6 @@ struct scan_method {
 /* clang-format on */
 
 struct scan_method scan_method_of(struct param keys);
-/* A kind's `scales`, for one that has these keys and a `size`. */
-bool scan_scales(struct param keys, const char *key);
 
 enum scan_layout {
     LAYOUT_RUNS,   /* a span for each work-item */

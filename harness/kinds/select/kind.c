@@ -1,4 +1,5 @@
 #include "kinds/kind.h"
+#include "kinds/rules.h"
 #include "kinds/scan/reproduce.h"
 #include "kinds/select/experiment.h"
 
@@ -109,10 +110,10 @@ const struct kind select_kind = {
         "Stream compaction built on a scan. The count, the order of the elements, their positions and the "
         "unused end of the output are all checked on the host.",
     .keys = select_keys,
-    .rule = &scan_rule,
+    .rule = &launch_rule,
     .cause_keys = NAMES("algorithm", "shape"),
     .tile = tile,
-    .scales = scan_scales,
+    .scales = size_or_group_scales,
     .demand = demand,
     .run = run,
     .reproduce = reproduce,

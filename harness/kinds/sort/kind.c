@@ -2,21 +2,15 @@
 #include "kinds/kind.h"
 
 #include "base/random.h"
+#include "kinds/rules.h"
 #include "kinds/sort/layout.h"
 #include "kinds/sort/reproduce.h"
 #include "kinds/sort/run.h"
-
-#include <string.h>
 
 static uint64_t sort_tile(struct param keys, const struct device_info *device)
 {
     struct sort_params params = sort_params_unsized(keys);
     return sort_layout_of(&params, device, UINT64_MAX).tile;
-}
-
-static bool sort_scales(struct param keys, const char *key)
-{
-    return strcmp(key, "size") == 0 || as_choice(param_at(keys, "group")) != GROUP_NONE;
 }
 
 static double guess_seconds(const struct sort_params *params, const struct sort_layout *layout)
@@ -60,15 +54,11 @@ const struct kind sort_kind = {
     .help = "Sorts generated keys on the device, and checks on the host that the output is in order, is a "
             "permutation of the input and, with values, is stable.",
     .keys = sort_keys,
-    .rule =
-        &(const struct rule){.type = RULE_REQUIRED,
-                             .text = "Every work-item of a launch runs its kernel as OpenCL C defines it, "
-                                     "and later commands of the queue see what it wrote.",
-                             .link = "clEnqueueNDRangeKernel"},
+    .rule = &launch_rule,
     .cause_keys = NAMES("algorithm", "shape"),
     .validate = sort_validate,
     .tile = sort_tile,
-    .scales = sort_scales,
+    .scales = size_or_group_scales,
     .demand = sort_demand,
     .run = run_sort,
     .reproduce = sort_reproduce,
