@@ -45,9 +45,10 @@ static void run_alloc(struct test *test, struct param keys)
 {
     struct alloc_params params = alloc_params_of(keys);
 
-    if (params.flags & HOST_ACCESS_FLAGS && test_device(test)->version < 120)
-        test_skip(test, "the host-access flags need OpenCL 1.2");
-    else if (has_expectation(keys))
+    memory_flags_require(test, params.flags);
+    if (!test_ok(test))
+        return;
+    if (has_expectation(keys))
         alloc_expect(test, &params, keys);
     else
         alloc_exercise(test, &params);

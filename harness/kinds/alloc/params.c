@@ -8,27 +8,11 @@ enum {
     MOST_BUFFERS = 1000000
 };
 
-static const char *const flag_names[] = {"CL_MEM_READ_WRITE",
-                                         "CL_MEM_WRITE_ONLY",
-                                         "CL_MEM_READ_ONLY",
-                                         "CL_MEM_USE_HOST_PTR",
-                                         "CL_MEM_ALLOC_HOST_PTR",
-                                         "CL_MEM_COPY_HOST_PTR",
-                                         "CL_MEM_HOST_WRITE_ONLY",
-                                         "CL_MEM_HOST_READ_ONLY",
-                                         "CL_MEM_HOST_NO_ACCESS",
-                                         "none",
-                                         "undefined",
-                                         NULL};
+static const char *const flag_names[] = {MEMORY_FLAG_NAMES, "none", "undefined", NULL};
 
 #define UNDEFINED_FLAG (UINT64_C(1) << 63)
 
-static const cl_mem_flags flag_bits[] = {CL_MEM_READ_WRITE,      CL_MEM_WRITE_ONLY,
-                                         CL_MEM_READ_ONLY,       CL_MEM_USE_HOST_PTR,
-                                         CL_MEM_ALLOC_HOST_PTR,  CL_MEM_COPY_HOST_PTR,
-                                         CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_READ_ONLY,
-                                         CL_MEM_HOST_NO_ACCESS,  0,
-                                         UNDEFINED_FLAG};
+static const cl_mem_flags flag_bits[] = {MEMORY_FLAG_BITS, 0, UNDEFINED_FLAG};
 
 const struct key alloc_keys[] = {
     {.name = "flags",
@@ -216,18 +200,6 @@ bool alloc_needs_staging(const struct alloc_params *params)
     return alloc_uses_path(params, PATTERN_BY_COPY) || !may_read(params, PATTERN_BY_TRANSFER);
 }
 
-static bool has_several(cl_mem_flags flags)
-{
-    return (flags & (flags - 1)) != 0;
-}
-
-static bool flags_are_valid(cl_mem_flags flags)
-{
-    return !(flags & UNDEFINED_FLAG) && !has_several(flags & HOST_ACCESS_FLAGS) &&
-           !has_several(flags & (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) &&
-           !(flags & CL_MEM_USE_HOST_PTR && has_several(flags & HOST_MEMORY_FLAGS));
-}
-
 static bool refuse(struct param key, struct param *where, struct strbuf *error, const char *cause)
 {
     *where = key;
@@ -254,7 +226,7 @@ bool alloc_validate(struct param keys, struct param *where, struct strbuf *error
     struct alloc_params params = plan_passes(keys);
     const struct pass *pass = &params.passes[params.pass_count - 1];
 
-    if (!flags_are_valid(params.flags))
+    if ((params.flags & UNDEFINED_FLAG) || memory_flags_conflict(params.flags))
         return refuse(
             param_at(keys, "flags"), where, error,
             "OpenCL forbids these flags: add `expect: CL_INVALID_VALUE` to test that it refuses them");

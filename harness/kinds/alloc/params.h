@@ -2,11 +2,8 @@
 #pragma once
 
 #include "kinds/expectation.h"
+#include "kinds/memory_flags.h"
 #include "kinds/pattern.h"
-
-#define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)
-#define HOST_MEMORY_FLAGS (HOST_POINTER_FLAGS | CL_MEM_ALLOC_HOST_PTR)
-#define HOST_ACCESS_FLAGS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 
 enum host_pointer {
     HOST_POINTER_AUTO,

@@ -1,6 +1,7 @@
 #include "kinds/exhaust/hoard.h"
 
 #include "base/random.h"
+#include "kinds/memory_flags.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ struct hoard hoard_open(struct test *test, const struct exhaust_params *params)
         .room = params->most + MOST_TOP_UPS,
     };
     hoard.items = arena_alloc(test_arena(test), hoard.room, sizeof *hoard.items);
-    if (params->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))
+    if (params->flags & HOST_POINTER_FLAGS)
         hoard.host = test_host_memory(test, round_up(params->size, 64 * KIB) *
                                                 (params->flags & CL_MEM_USE_HOST_PTR ? params->most : 1));
     hoard.pattern = pattern_open(test, &(struct pattern_setup){

@@ -1,5 +1,7 @@
 #include "kinds/exhaust/params.h"
 
+#include "kinds/memory_flags.h"
+
 #include <string.h>
 
 enum {
@@ -8,16 +10,9 @@ enum {
     BUFFERS_PAST_CAP = 4
 };
 
-static const char *const flag_names[] = {"CL_MEM_READ_WRITE",      "CL_MEM_WRITE_ONLY",
-                                         "CL_MEM_READ_ONLY",       "CL_MEM_USE_HOST_PTR",
-                                         "CL_MEM_ALLOC_HOST_PTR",  "CL_MEM_COPY_HOST_PTR",
-                                         "CL_MEM_HOST_WRITE_ONLY", "CL_MEM_HOST_READ_ONLY",
-                                         "CL_MEM_HOST_NO_ACCESS",  NULL};
+static const char *const flag_names[] = {MEMORY_FLAG_NAMES, NULL};
 
-static const cl_mem_flags flag_bits[] = {
-    CL_MEM_READ_WRITE,      CL_MEM_WRITE_ONLY,     CL_MEM_READ_ONLY,
-    CL_MEM_USE_HOST_PTR,    CL_MEM_ALLOC_HOST_PTR, CL_MEM_COPY_HOST_PTR,
-    CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_NO_ACCESS};
+static const cl_mem_flags flag_bits[] = {MEMORY_FLAG_BITS};
 
 const struct key exhaust_keys[] = {
     {.name = "limit",
@@ -119,8 +114,7 @@ uint64_t buffers_past_global_memory(const struct device_info *device, uint64_t s
  * CPU's. */
 static void choose_paths(struct exhaust_params *params, const struct device_info *device)
 {
-    const bool host_is_barred =
-        params->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS);
+    const bool host_is_barred = params->flags & HOST_ACCESS_FLAGS;
     const enum pattern_path by_host = host_is_barred ? PATTERN_BY_COPY : PATTERN_BY_TRANSFER;
     const bool fills_everything = params->check == CHECK_INTEGRITY && !params->capped;
     const bool by_kernel = (!device->host_memory || fills_everything) && device->int64;

@@ -1,6 +1,7 @@
 #include "kinds/exhaust/run.h"
 
 #include "kinds/exhaust/hoard.h"
+#include "kinds/memory_flags.h"
 #include "kinds/rules.h"
 #include "kinds/scan/workload.h"
 #include "kinds/sort/workload.h"
@@ -245,9 +246,7 @@ static void require_device(struct test *test, const struct exhaust_params *param
     if (params->most > MOST_BUFFERS)
         test_skip(test, "more than %d buffers of %s would be needed to fill the device", MOST_BUFFERS,
                   show_bytes(params->size).text);
-    if (params->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS) &&
-        device->version < 120)
-        test_skip(test, "the host-access flags need OpenCL 1.2");
+    memory_flags_require(test, params->flags);
 }
 
 void exhaust_run(struct test *test, struct param keys)

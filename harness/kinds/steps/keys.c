@@ -11,15 +11,8 @@ static const struct key a_group_size = {
     .name = "number", .type = KEY_INTEGER, .names = NAMES("max", "past-max")};
 
 static const struct key a_memory_flag = {
-    .name = "flag",
-    .type = KEY_CHOICE,
-    .names = NAMES("CL_MEM_READ_WRITE", "CL_MEM_WRITE_ONLY", "CL_MEM_READ_ONLY", "CL_MEM_USE_HOST_PTR",
-                   "CL_MEM_ALLOC_HOST_PTR", "CL_MEM_COPY_HOST_PTR", "CL_MEM_HOST_WRITE_ONLY",
-                   "CL_MEM_HOST_READ_ONLY", "CL_MEM_HOST_NO_ACCESS")};
-static const cl_bitfield memory_flags[] = {
-    CL_MEM_READ_WRITE,      CL_MEM_WRITE_ONLY,     CL_MEM_READ_ONLY,
-    CL_MEM_USE_HOST_PTR,    CL_MEM_ALLOC_HOST_PTR, CL_MEM_COPY_HOST_PTR,
-    CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_NO_ACCESS};
+    .name = "flag", .type = KEY_CHOICE, .names = NAMES(MEMORY_FLAG_NAMES)};
+static const cl_bitfield memory_flags[] = {MEMORY_FLAG_BITS};
 
 static const struct key a_map_flag = {
     .name = "flag",

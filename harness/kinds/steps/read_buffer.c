@@ -2,7 +2,6 @@
 #include "kinds/steps/reader.h"
 
 enum {
-    KERNEL_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
     MAP_WRITES = CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION,
     LARGEST_PATTERN = 128,
     /* The host memory beyond the buffer's size for a transfer that must be refused. */
@@ -52,13 +51,6 @@ static void read_range(struct reader *reader, struct step *step, const char *off
         need_bounds(reader, step, subject, step->offset, step->size);
 }
 
-static bool flags_conflict(cl_mem_flags flags)
-{
-    return __builtin_popcountll(flags & KERNEL_ACCESS) > 1 ||
-           __builtin_popcountll(flags & HOST_ACCESS_FLAGS) > 1 ||
-           ((flags & CL_MEM_USE_HOST_PTR) && (flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)));
-}
-
 void read_buffer(struct reader *reader, struct step *step)
 {
     struct object *buffer = step->made =
@@ -68,7 +60,7 @@ void read_buffer(struct reader *reader, struct step *step)
     buffer->size = reader_bytes(reader, param_at(step->keys, "count"), buffer->element);
     buffer->flags = memory_flags_of(param_at(step->keys, "flags"));
     reader_values(reader, fill, buffer->element, buffer->size / buffer->element->size);
-    if (flags_conflict(buffer->flags) && !step->may_be_invalid)
+    if (memory_flags_conflict(buffer->flags) && !step->may_be_invalid)
         reader_fail(reader, param_at(step->keys, "flags"), "these flags exclude each other");
     if (reader_is_strict(reader, step))
         need_bounds(reader, step, buffer, 0, buffer->size);
@@ -90,7 +82,8 @@ void read_buffer(struct reader *reader, struct step *step)
 
 static bool widens_access(cl_mem_flags parent, cl_mem_flags flags)
 {
-    bool kernel = (parent & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) && (flags & KERNEL_ACCESS & ~parent);
+    bool kernel =
+        (parent & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)) && (flags & KERNEL_ACCESS_FLAGS & ~parent);
     bool host =
         (parent & HOST_ACCESS_FLAGS) && (flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY) & ~parent);
     return kernel || host;
@@ -104,7 +97,7 @@ void read_sub_buffer(struct reader *reader, struct step *step)
     if (!step->may_be_invalid) {
         if (parent->parent)
             reader_fail(reader, step->keys, "`%s` is a sub-buffer itself", parent->name);
-        if (flags_conflict(flags) || (flags & ~(KERNEL_ACCESS | HOST_ACCESS_FLAGS)) ||
+        if (memory_flags_conflict(flags) || (flags & ~(KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS)) ||
             widens_access(parent->flags, flags))
             reader_fail(reader, step->keys, "a sub-buffer of `%s` cannot have these flags", parent->name);
     }

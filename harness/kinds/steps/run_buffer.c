@@ -56,8 +56,7 @@ void run_buffer(struct run *run, const struct step *step)
     if (made->size > device->max_alloc && !step->may_be_invalid)
         test_skip(run->test, "`%s` has %" PRIu64 " bytes, and the device allocates at most %" PRIu64,
                   made->name, made->size, device->max_alloc);
-    if ((made->flags & HOST_ACCESS_FLAGS) && device->version < 120)
-        test_skip(run->test, "the flags for host access need OpenCL 1.2");
+    memory_flags_require(run->test, made->flags);
 
     void *memory = NULL;
     if ((made->flags & HOST_POINTER_FLAGS) && test_ok(run->test)) {

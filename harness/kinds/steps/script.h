@@ -5,6 +5,7 @@
 #include "base/strbuf.h"
 #include "device/buffer.h"
 #include "kinds/element.h"
+#include "kinds/memory_flags.h"
 #include "plan/key.h"
 #include "plan/param.h"
 
@@ -50,11 +51,6 @@ enum {
     STATUS_PENDING,
     STATUS_COMPLETE,
     STATUS_FAILED
-};
-
-enum {
-    HOST_ACCESS_FLAGS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
-    HOST_POINTER_FLAGS = CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR
 };
 
 /* The name of the program that the case itself gives, or a build with no name. */
