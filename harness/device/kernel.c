@@ -35,11 +35,21 @@ static void query_group_info(struct test *test, const struct kernel *kernel, cl_
         call.code = clGetKernelWorkGroupInfo(kernel->handle, test->session->device, name, size, value, NULL);
 }
 
-uint64_t kernel_max_group(struct test *test, const struct kernel *kernel)
+uint64_t kernel_group_limit(struct test *test, const struct kernel *kernel)
 {
     size_t most = 1;
     query_group_info(test, kernel, CL_KERNEL_WORK_GROUP_SIZE, &most, sizeof most);
-    return max_u64(1, min_u64(most, test_device(test)->max_wg_x));
+    return max_u64(most, 1);
+}
+
+uint64_t kernel_max_group(struct test *test, const struct kernel *kernel)
+{
+    return max_u64(1, min_u64(kernel_group_limit(test, kernel), test_device(test)->max_wg_x));
+}
+
+void kernel_required_group(struct test *test, const struct kernel *kernel, size_t required[3])
+{
+    query_group_info(test, kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, 3 * sizeof *required);
 }
 
 uint64_t kernel_local_mem(struct test *test, const struct kernel *kernel)

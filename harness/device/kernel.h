@@ -19,11 +19,15 @@ struct program *program_build(struct test *test, const struct program_source *so
 /* Joins files of kernels/ into one text in the test's arena. `files` ends in NULL. */
 const char *program_text(struct arena *arena, const char *const *files);
 
-/* Not for use from several threads. */
+/* Each thread needs a kernel of its own. */
 struct kernel *kernel_create(struct test *test, const struct program *program, const char *name);
 void kernel_release(struct test *test, struct kernel *kernel);
-/* CL_KERNEL_WORK_GROUP_SIZE, and no more than the device's first dimension allows. At least 1. */
+/* CL_KERNEL_WORK_GROUP_SIZE, whatever the limits of single dimensions. At least 1. */
+uint64_t kernel_group_limit(struct test *test, const struct kernel *kernel);
+/* The same for one dimension: no more than the device's first allows. At least 1. */
 uint64_t kernel_max_group(struct test *test, const struct kernel *kernel);
+/* CL_KERNEL_COMPILE_WORK_GROUP_SIZE: all zero where the kernel requires none. */
+void kernel_required_group(struct test *test, const struct kernel *kernel, size_t required[3]);
 /* CL_KERNEL_LOCAL_MEM_SIZE, with the arguments as they are set now. */
 uint64_t kernel_local_mem(struct test *test, const struct kernel *kernel);
 uint32_t kernel_arg_count(struct test *test, const struct kernel *kernel);

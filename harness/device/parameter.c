@@ -37,24 +37,3 @@ struct parameter kernel_parameter(struct test *test, const struct kernel *kernel
         parameter.space = SPACE_PRIVATE;
     return parameter;
 }
-
-static void query_sizes(struct test *test, const struct kernel *kernel, cl_kernel_work_group_info name,
-                        size_t *sizes, size_t count)
-{
-    struct call call = call_begin(test, "clGetKernelWorkGroupInfo", "%s, %#" PRIx32, kernel->name, name);
-    while (call_attempt(&call))
-        call.code = clGetKernelWorkGroupInfo(kernel->handle, test->session->device, name,
-                                             count * sizeof *sizes, sizes, NULL);
-}
-
-uint64_t kernel_group_limit(struct test *test, const struct kernel *kernel)
-{
-    size_t most = 1;
-    query_sizes(test, kernel, CL_KERNEL_WORK_GROUP_SIZE, &most, 1);
-    return max_u64(most, 1);
-}
-
-void kernel_required_group(struct test *test, const struct kernel *kernel, size_t required[3])
-{
-    query_sizes(test, kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, 3);
-}

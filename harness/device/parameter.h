@@ -1,4 +1,4 @@
-/* What a driver says of a kernel: its parameters, and the work-groups that it can have. */
+/* What a driver says of a kernel's parameters. */
 #pragma once
 
 #include "device/kernel.h"
@@ -19,8 +19,3 @@ struct parameter {
 /* clGetKernelArgInfo, for a kernel built with -cl-kernel-arg-info on OpenCL 1.2 or later. No driver has to
  * answer, so a failure is not observed: what it does not tell stays unknown. */
 struct parameter kernel_parameter(struct test *test, const struct kernel *kernel, uint32_t index);
-
-/* CL_KERNEL_WORK_GROUP_SIZE, whatever the limits of single dimensions. At least 1. */
-uint64_t kernel_group_limit(struct test *test, const struct kernel *kernel);
-/* CL_KERNEL_COMPILE_WORK_GROUP_SIZE: all zero where the kernel requires none. */
-void kernel_required_group(struct test *test, const struct kernel *kernel, size_t required[3]);

@@ -1,8 +1,8 @@
 #include "kinds/advertised/relation.h"
 
 #include "base/embedded.h"
+#include "device/kernel.h"
 #include "device/limit.h"
-#include "device/parameter.h"
 #include "kinds/repro.h"
 
 /* Each relation has the form: an amount is at most a bound. */
