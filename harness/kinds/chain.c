@@ -75,9 +75,14 @@ void chain_check(const struct chain *chain, struct buffer *buffer, uint64_t roun
                     round);
 }
 
+void stress_reproduce(struct repro *repro)
+{
+    repro_string(repro, "source", embedded_text(SOURCE));
+}
+
 void chain_reproduce(struct repro *repro, uint64_t stream)
 {
     repro_define(repro, "STREAM", "0x%" PRIx64 "ULL", stream);
-    repro_string(repro, "source", embedded_text(SOURCE));
+    stress_reproduce(repro);
     repro_template(repro, "chain.c");
 }

@@ -16,6 +16,7 @@ enum {
 };
 
 const char *const pattern_path_names[] = {"transfer", "kernel", "map", "copy", NULL};
+const char *const pattern_path_constants[] = {"BY_TRANSFER", "BY_KERNEL", "BY_MAP", "BY_COPY"};
 
 struct pattern {
     struct test *test;

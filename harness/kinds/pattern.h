@@ -51,5 +51,7 @@ bool pattern_check_memory(struct pattern *pattern, const void *memory, size_t si
 
 struct repro;
 
+/* By `enum pattern_path`, as a reproducer spells them. */
+extern const char *const pattern_path_constants[];
 /* Appends the kernels and reports/templates/pattern.c, whose first lines say what it defines. */
 void pattern_reproduce(struct repro *repro, uint64_t stream);

@@ -56,7 +56,6 @@ static void run_alloc(struct test *test, struct param keys)
 
 static void define_passes(struct repro *repro, const struct alloc_params *params)
 {
-    static const char *const paths[] = {"BY_TRANSFER", "BY_KERNEL", "BY_MAP", "BY_COPY"};
     static const char *const writers[] = {
         [WRITTEN_BY_FILL] = "BY_FILL", [WRITTEN_AT_CREATION] = "AT_CREATION"};
     struct strbuf passes = {0};
@@ -64,8 +63,9 @@ static void define_passes(struct repro *repro, const struct alloc_params *params
     for (size_t k = 0; k < params->pass_count; k++) {
         const struct pass *pass = &params->passes[k];
         strbuf_printf(&passes, "%s{%s, %s}", k ? ", " : "",
-                      pass->writer == WRITTEN_BY_PATH ? paths[pass->write] : writers[pass->writer],
-                      paths[pass->read]);
+                      pass->writer == WRITTEN_BY_PATH ? pattern_path_constants[pass->write]
+                                                      : writers[pass->writer],
+                      pattern_path_constants[pass->read]);
     }
     repro_define(repro, "PASSES", "{%s}", strbuf_text(&passes));
     strbuf_release(&passes);

@@ -27,15 +27,14 @@ static struct demand exhaust_demand(struct param keys, const struct device_info 
 
 static void reproduce_exhaust(struct repro *repro, struct param keys)
 {
-    static const char *const paths[] = {"BY_TRANSFER", "BY_KERNEL", "BY_MAP", "BY_COPY"};
     static const char *const uses[] = {"USE_WRITE", "USE_FILL", "USE_COPY", "USE_MAP", "USE_KERNEL"};
     const struct exhaust_params params = exhaust_params_of(keys, repro->device);
     repro_define_param(repro, "SIZE", param_at(keys, "size"));
     repro_define(repro, "MOST_BYTES", "%" PRIu64 "ULL", capped_product(params.most, params.size));
     repro_define(repro, "FLAGS", "%s", as_text(param_at(keys, "flags")));
     repro_define(repro, "FIRST_USE", "%s", uses[params.first_use]);
-    repro_define(repro, "WRITE_PATH", "%s", paths[params.write_path]);
-    repro_define(repro, "READ_PATH", "%s", paths[params.read_path]);
+    repro_define(repro, "WRITE_PATH", "%s", pattern_path_constants[params.write_path]);
+    repro_define(repro, "READ_PATH", "%s", pattern_path_constants[params.read_path]);
     repro_define(repro, "BUFFERS_BEFORE_CAP", "%" PRIu64, params.before_cap);
     repro_define(repro, "JUDGES_REFUSAL", "%d", params.check != CHECK_INTEGRITY);
     repro_define(repro, "REFILLS", "%" PRIu64,

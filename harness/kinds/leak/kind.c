@@ -3,7 +3,6 @@
  * A stage is GROWTH_INTERVALS equal intervals. Most tests end after the first. An amount that grew steadily
  * in it gets further stages, each twice as long, and is a leak only if it grows steadily in all of them. */
 #include "kinds/kind.h"
-#include "base/embedded.h"
 #include "kinds/chain.h"
 #include "kinds/leak/growth.h"
 #include "kinds/leak/operations.h"
@@ -174,7 +173,7 @@ static void reproduce_leak(struct repro *repro, struct param keys)
 {
     repro_define(repro, "PER", "\"%s\"", operation_names[operation_of(keys)]);
     repro_define_param(repro, "ROUNDS", param_at(keys, "rounds"));
-    repro_string(repro, "source", embedded_text("kernels/stress.cl"));
+    stress_reproduce(repro);
     repro_template(repro, "leak.c");
 }
 
