@@ -30,8 +30,8 @@ void need_bounds(struct reader *reader, const struct step *step, const struct ob
                     divide_up(size, unit), offset / unit, object->name, object->size / unit);
 }
 
-void need_host_access(struct reader *reader, const struct step *step, const struct object *buffer,
-                      bool writes)
+static void need_host_access(struct reader *reader, const struct step *step, const struct object *buffer,
+                             bool writes)
 {
     cl_mem_flags against = CL_MEM_HOST_NO_ACCESS | (writes ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY);
     if ((buffer->flags & against) && !step->may_be_invalid)

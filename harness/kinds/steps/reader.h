@@ -98,8 +98,6 @@ void read_unmap(struct reader *reader, struct step *step);
 void read_check(struct reader *reader, struct step *step);
 void need_bounds(struct reader *reader, const struct step *step, const struct object *object, uint64_t offset,
                  uint64_t size);
-void need_host_access(struct reader *reader, const struct step *step, const struct object *buffer,
-                      bool writes);
 /* Sets the step's host_size for a transfer of `size` bytes, and defines its `into` where it reads. */
 void read_host_side(struct reader *reader, struct step *step, uint64_t size, bool writes);
 
