@@ -10,7 +10,7 @@ install(FILES packaging/clconform.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash
         RENAME clconform)
 install(DIRECTORY cases kernels DESTINATION ${data_folder})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 # The schema comes from the binary, which a cross build cannot run.
