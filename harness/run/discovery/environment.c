@@ -40,7 +40,8 @@ static bool has_word(const char *text, const char *word, size_t length)
 static bool is_named_after_a_driver(const char *name, const struct inventory *inventory)
 {
     const size_t length = strcspn(name, "_");
-    if (length < 2 || !name[length])
+    /* Container images describe a vendor's toolkit in dozens of such variables, which no driver reads. */
+    if (length < 2 || !name[length] || has_part(name, NAMES("VERSION", "PACKAGE", "PRODUCT", "REQUIRE")))
         return false;
     for (size_t i = 0; i < inventory->driver_count; i++)
         if (has_word(inventory->drivers[i].icd.name, name, length))

@@ -22,7 +22,7 @@ def test_wrong_data_that_does_not_come_again_is_flaky_and_never_a_pass(clconform
 def test_the_rerun_line_is_complete_and_quoted(clconform):
     case = clconform.case(small_cases("a", "b"), "it's $here/a b.yaml").relative_to(clconform.folder)
     options = ("--icd", "pocl-only", "--device", "1", "--seed", 5, "--set", "timeout=1m", "--filter", "s/b")
-    env = {"POCL_DEVICES": "pthread basic", "POCL_API_TOKEN": "hush"}
+    env = {"POCL_DEVICES": "pthread basic", "POCL_API_TOKEN": "hush", "POCL_DEV_PACKAGE_VERSION": "hush"}
     run = clconform(case, *options, *NO_SHRINKING, faulty="wrong-data", env=env)
     (result,) = run.of_type("result")
     assert "failed 3 of 3 times" in details(result)
