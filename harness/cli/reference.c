@@ -94,7 +94,8 @@ static void add_type(struct page *page, const struct key *key, const char *title
         add_link(page, key, title, with_axes && key->type == KEY_TABLE);
     } else if (key->type == KEY_MAP || key->type == KEY_LIST) {
         strbuf_add(out, key->type == KEY_MAP ? "mapping from names to " : "list of ");
-        add_type(page, key->item, title, false);
+        /* Several lists can hold such items, so they go by their own name. */
+        add_type(page, key->item, key->item->type == KEY_ONE_OF ? key->item->name : title, false);
     } else if (key->type == KEY_EITHER) {
         for (const struct key *option = key->keys; option->name; option++) {
             strbuf_add(out, option > key->keys ? "; or " : "");

@@ -7,7 +7,8 @@ enum address_space {
     SPACE_UNKNOWN,
     SPACE_GLOBAL, /* or constant */
     SPACE_LOCAL,
-    SPACE_PRIVATE
+    SPACE_PRIVATE,
+    SPACE_OPAQUE /* an image or a sampler */
 };
 
 struct parameter {

@@ -76,8 +76,9 @@ static const struct key inject_keys[] = {
 
 static const struct key rule_keys[] = {
     {"type", KEY_CHOICE,
-     "`required` by the specification, a matter of `robustness`, or the `case`'s own expectation.",
-     "required", .names = NAMES("required", "robustness", "case")},
+     "`required` by the specification, a matter of `robustness`, or the `case`'s own expectation. If absent, "
+     "`required` with a `link` and `case` without.",
+     .names = NAMES("required", "robustness", "case")},
     {"text", KEY_TEXT, "The rule in a sentence.", .required = true},
     {"link", KEY_TEXT, "An anchor in the API specification, such as `clCreateBuffer`, or a whole URL.",
      .fallback = NULL},
@@ -216,8 +217,10 @@ struct rule stated_rule(struct param keys, const struct rule *fallback)
     const struct param rule = param_at(keys, "rule");
     if (!param_present(rule))
         return fallback ? *fallback : (struct rule){.type = RULE_CASE, .text = "The case's own expectation."};
+    const struct param type = param_at(rule, "type");
+    const enum rule_class usual = param_present(param_at(rule, "link")) ? RULE_REQUIRED : RULE_CASE;
     return (struct rule){
-        .type = (enum rule_class)as_choice(param_at(rule, "type")),
+        .type = param_present(type) ? (enum rule_class)as_choice(type) : usual,
         .text = as_text(param_at(rule, "text")),
         .link = as_text(param_at(rule, "link")),
         .since = as_version(param_at(rule, "since")),

@@ -14,8 +14,10 @@ static const char *gate_name(struct reader *reader, gates set)
     return "";
 }
 
-static void need_no_deadlock(struct reader *reader, const struct step *step, gates holding)
+/* For each step in which the host waits. */
+static void block(struct reader *reader, const struct step *step, gates holding)
 {
+    reader->awaited = step->index + 1;
     if ((holding & reader->unset) && !step->may_be_invalid)
         reader_fail(reader, step->keys,
                     "this step would wait for ever: the user event `%s` is not signalled yet",
@@ -67,7 +69,7 @@ void read_order(struct reader *reader, struct step *step)
     if ((step->type == STEP_MARKER || step->type == STEP_BARRIER) && step->list_count == 0)
         holding |= queue->pending;
     if (step->blocking) {
-        need_no_deadlock(reader, step, holding);
+        block(reader, step, holding);
         arrive(reader, step, false);
     }
     step->settles = (step_expects(step, CL_SUCCESS) || step_expects_resource_error(step)) &&
@@ -86,7 +88,7 @@ void read_order(struct reader *reader, struct step *step)
 
 void read_own_queue_use(struct reader *reader, struct step *step)
 {
-    need_no_deadlock(reader, step, reader->own_queue.holding);
+    block(reader, step, reader->own_queue.holding);
 }
 
 void read_queue(struct reader *reader, struct step *step)
@@ -103,7 +105,7 @@ void read_flush_or_finish(struct reader *reader, struct step *step)
 {
     read_queue_name(reader, step);
     if (step->type == STEP_FINISH) {
-        need_no_deadlock(reader, step, reader_state(reader, step->queue)->pending);
+        block(reader, step, reader_state(reader, step->queue)->pending);
         arrive(reader, step, true);
     }
 }
@@ -140,7 +142,7 @@ void read_signal(struct reader *reader, struct step *step)
 
 void read_wait(struct reader *reader, struct step *step)
 {
-    need_no_deadlock(reader, step, read_events(reader, step, param_at(step->keys, "events")));
+    block(reader, step, read_events(reader, step, param_at(step->keys, "events")));
     if (step->list_count == 0 && !step->may_be_invalid)
         reader_fail(reader, step->keys, "there is no event to wait for");
     for (size_t k = 0; k < step->list_count && reader_ok(reader); k++) {
@@ -153,9 +155,17 @@ void read_wait(struct reader *reader, struct step *step)
 void read_status(struct reader *reader, struct step *step)
 {
     step->subject = reader_find(reader, param_at(step->keys, "event"), TYPE_BIT(OBJECT_EVENT));
-    if (as_choice(param_at(step->keys, "is")) == STATUS_PENDING &&
-        !(reader_state(reader, step->subject)->holding & reader->unset))
+    if (!reader_ok(reader))
+        return;
+    const struct state *event = reader_state(reader, step->subject);
+    const bool held = (event->holding & reader->unset) != 0;
+    const bool awaited = event->gate || event->maker->settles || event->maker->index < reader->awaited;
+    const bool pending = as_choice(param_at(step->keys, "is")) == STATUS_PENDING;
+    if (pending && !held)
         reader_fail(reader, step->keys, "no user event holds `%s` back, so it may have ended already",
+                    step->subject->name);
+    if (!pending && (!awaited || (held && !(event->holding & reader->failed))))
+        reader_fail(reader, step->keys, "no earlier step waits for `%s`, so it may not have ended yet",
                     step->subject->name);
     reader->script->checks = true;
 }

@@ -38,6 +38,7 @@ struct reader {
     size_t capacity;
     size_t round_start; /* objects below this index were made outside the present repeat */
     uint64_t rounds;    /* how often the present step runs */
+    size_t awaited;     /* the host has waited since the steps below this index, though perhaps for others */
     uint64_t live_bytes;
     uint32_t user_events;
     gates unset;

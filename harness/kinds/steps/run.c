@@ -240,8 +240,9 @@ static bool perform_expecting(struct run *run, const struct step *step)
             test_taint(test);
         return true;
     }
-    /* Drivers have statuses of their own for a command that ran out of something. */
-    if (probe.in_event && step_expects(step, CL_OUT_OF_RESOURCES))
+    if (probe.code == CL_SUCCESS && step->type == STEP_LAUNCH && step_expects_refused_argument(step))
+        probe.call = "clSetKernelArg";
+    if (probe.in_event && step_takes_any_status(step))
         test_checked_fact(test);
     else
         probe_expect(test, probe, step->codes, step->code_count, test_case_rule(test));
@@ -249,9 +250,11 @@ static bool perform_expecting(struct run *run, const struct step *step)
         return true;
 
     run->stopped = probe.in_event;
+    const char *ending = run->stopped ? arena_printf(test_arena(test), "the status %" PRId32, probe.code)
+                                      : arena_strdup(test_arena(test), show_code(probe.code).text);
     if (step->may_succeed || run->stopped)
         test_detail(test, "%s:%" PRIu32 ": %s ended in %s, which is permitted, so the rest of %s was skipped",
-                    step->location.file, step->location.line, probe.call, show_code(probe.code).text,
+                    step->location.file, step->location.line, probe.call, ending,
                     run->stopped ? "the case" : "its list");
     return !step->may_succeed;
 }

@@ -8,9 +8,7 @@
 
 static bool expects_bad_arguments(const struct step *step)
 {
-    return step_expects(step, CL_INVALID_KERNEL_ARGS) || step_expects(step, CL_INVALID_ARG_INDEX) ||
-           step_expects(step, CL_INVALID_ARG_SIZE) || step_expects(step, CL_INVALID_ARG_VALUE) ||
-           step_expects(step, CL_INVALID_MEM_OBJECT);
+    return step_expects(step, CL_INVALID_KERNEL_ARGS) || step_expects_refused_argument(step);
 }
 
 /* The driver's word for a type counts only where the case has that word too. */
@@ -38,7 +36,10 @@ static struct signature ask_driver(struct run *run, const struct step *step, con
         kernel_create(test, program_build(test, &described), as_text(param_at(step->keys, "kernel")));
     for (uint32_t k = 0; k < signature.count; k++) {
         struct parameter parameter = kernel_parameter(test, twin, k);
-        if (is_corroborated(parameter.type, source, options) && source_type(source, parameter.type).element)
+        if (source_type_is_opaque(parameter.type))
+            parameter.space = SPACE_OPAQUE;
+        if (is_corroborated(parameter.type, source, options) &&
+            (parameter.space == SPACE_OPAQUE || source_type(source, parameter.type).element))
             signature.parameters[k] = parameter;
     }
     probe_end(test);
@@ -56,8 +57,10 @@ static enum address_space space_of(const struct argument *argument)
 static void check_argument(struct run *run, const struct step *step, size_t index,
                            const struct parameter *parameter, struct value_type type)
 {
-    static const char *const takes[] = {
-        [SPACE_GLOBAL] = "a buffer", [SPACE_LOCAL] = "local memory", [SPACE_PRIVATE] = "a value"};
+    static const char *const takes[] = {[SPACE_GLOBAL] = "a buffer",
+                                        [SPACE_LOCAL] = "local memory",
+                                        [SPACE_PRIVATE] = "a value",
+                                        [SPACE_OPAQUE] = "an image or a sampler, which no step makes"};
     const struct argument *argument = &step->arguments[index];
     const struct object *buffer = argument->buffer;
     struct param where = param_item(param_at(step->keys, "args"), index);

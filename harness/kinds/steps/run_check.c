@@ -25,6 +25,15 @@ static bool is_close(double wanted, double got, double tolerance)
     return fabs(got - wanted) <= tolerance * fmax(1, fabs(wanted));
 }
 
+/* As a number, poison is within any tolerance of zero. */
+static bool is_left_out(const uint8_t *wanted, const uint8_t *got, size_t size)
+{
+    for (size_t k = 0; k < size; k++)
+        if (got[k] != POISON_BYTE)
+            return false;
+    return memcmp(wanted, got, size) != 0;
+}
+
 static void compare(struct mismatch *mismatch, double tolerance, uint64_t first, size_t count,
                     const void *wanted, const void *got)
 {
@@ -33,10 +42,13 @@ static void compare(struct mismatch *mismatch, double tolerance, uint64_t first,
         mismatch_compare(mismatch, first, count, wanted, got);
         return;
     }
-    for (size_t k = 0; k < count; k++)
-        if (!is_close(real_at(element, wanted, k), real_at(element, got, k), tolerance))
-            mismatch_add(mismatch, first + k, (const char *)wanted + k * element->size,
-                         (const char *)got + k * element->size);
+    for (size_t k = 0; k < count; k++) {
+        const uint8_t *one_wanted = (const uint8_t *)wanted + k * element->size;
+        const uint8_t *one_got = (const uint8_t *)got + k * element->size;
+        if (!is_close(real_at(element, wanted, k), real_at(element, got, k), tolerance) ||
+            is_left_out(one_wanted, one_got, element->size))
+            mismatch_add(mismatch, first + k, one_wanted, one_got);
+    }
 }
 
 static double tolerance_of(struct run *run, const struct step *step)

@@ -14,6 +14,17 @@ bool step_expects(const struct step *step, cl_int code)
     return false;
 }
 
+bool step_expects_refused_argument(const struct step *step)
+{
+    return step_expects(step, CL_INVALID_ARG_INDEX) || step_expects(step, CL_INVALID_ARG_SIZE) ||
+           step_expects(step, CL_INVALID_ARG_VALUE) || step_expects(step, CL_INVALID_MEM_OBJECT);
+}
+
+bool step_takes_any_status(const struct step *step)
+{
+    return step->may_succeed && step_expects(step, CL_OUT_OF_RESOURCES);
+}
+
 bool step_expects_resource_error(const struct step *step)
 {
     for (size_t k = 0; k < step->code_count; k++)

@@ -185,6 +185,10 @@ bool step_flushes(const struct script *script, const struct step *step);
 bool step_awaits_content(const struct script *script, const struct step *step);
 bool step_expects(const struct step *step, cl_int code);
 bool step_expects_resource_error(const struct step *step);
+/* Whether it expects an error of clSetKernelArg. */
+bool step_expects_refused_argument(const struct step *step);
+/* Whether its command may run or run out of something, for which drivers have event statuses of their own. */
+bool step_takes_any_status(const struct step *step);
 /* Whether a buffer step goes on to write its `fill`, or poison, to the buffer. */
 bool step_gives_content(const struct step *step);
 /* Without a byte order mark. */

@@ -248,7 +248,8 @@ static bool take_qualifier(struct token token, bool after_star, struct parameter
     else if (is_keyword(token, "local"))
         parameter->space = SPACE_LOCAL;
     else if (!is(token, "const") && !is(token, "volatile") && !is_keyword(token, "restrict") &&
-             !is_keyword(token, "private"))
+             !is_keyword(token, "private") && !is_keyword(token, "read_only") &&
+             !is_keyword(token, "write_only") && !is_keyword(token, "read_write"))
         return false;
     parameter->read_only |= !after_star && (is(token, "const") || is_keyword(token, "constant"));
     return true;
@@ -263,6 +264,14 @@ static void name_type(const struct words *words, char *type, size_t size)
     else if (words->count == 2U + is_unsigned && words->items[is_unsigned].length + 2 < size)
         snprintf(type, size, "%s%.*s", is_unsigned ? "u" : "", (int)words->items[is_unsigned].length,
                  words->items[is_unsigned].text);
+}
+
+bool source_type_is_opaque(const char *name)
+{
+    const size_t length = strlen(name);
+    return strcmp(name, "sampler_t") == 0 ||
+           (strncmp(name, "image", 5) == 0 && length > 8 && name[6] == 'd' && strchr("123", name[5]) &&
+            strcmp(name + length - 2, "_t") == 0);
 }
 
 /* Reads up to the `,`, `)` or `;` that ends a declaration, and returns that token. Anything unusual gives an
@@ -343,9 +352,9 @@ struct signature source_signature(struct arena *arena, const char *source, const
         struct parameter *parameter = &signature.parameters[signature.count++];
         struct token name = {0};
         token = read_declaration(next(token), parameter, &name);
-        /* A name that is not a known value type may be a typedef of a pointer, or an image. */
+        /* A name that is not a known value type may be a typedef of a pointer. */
         if (parameter->space == SPACE_PRIVATE && !source_type(source, parameter->type).element)
-            parameter->space = SPACE_UNKNOWN;
+            parameter->space = source_type_is_opaque(parameter->type) ? SPACE_OPAQUE : SPACE_UNKNOWN;
     } while (is(token, ",") && signature.count < most);
     signature.known = is(token, ")");
     return signature;

@@ -33,3 +33,5 @@ struct value_type {
 
 /* What a type's name stands for, through the source's plain typedefs. */
 struct value_type source_type(const char *source, const char *name);
+/* Whether the name is that of an image or a sampler. */
+bool source_type_is_opaque(const char *name);

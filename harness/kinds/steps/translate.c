@@ -243,7 +243,7 @@ static void translate_expect(struct translator *to, const struct step *step, con
     for (size_t k = 0; k < step->code_count; k++)
         strbuf_printf(&codes, "%s%s", k ? ", " : "", show_code(step->codes[k]).text);
     if (step->settles)
-        emit(to, "settle(%s);", step_expects(step, CL_OUT_OF_RESOURCES) ? "1" : "0");
+        emit(to, "settle(%s);", step_takes_any_status(step) ? "1" : "0");
     if (!step->may_succeed || !step->may_fail) {
         emit(to, "EXPECT(%s);", c_keep(to, &codes));
         return;

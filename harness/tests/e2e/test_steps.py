@@ -15,6 +15,9 @@ kernel void hidden(global REAL *a) { a[0] = 1; }
 typedef struct { int words[3]; } triple;
 kernel void by_value(global int *a, triple given) { a[0] = given.words[2]; }
 kernel __attribute__((reqd_work_group_size(2, 1, 1))) void pairs(global int *a) { a[0] = 0; }
+kernel void picture(__read_only image2d_t a) {}
+#define PICTURE image2d_t
+kernel void hidden_picture(PICTURE a) {}
 """
 
 # The last check is wrong where `size` is not 0, so only a run that gets every earlier step right fails there.
@@ -86,6 +89,8 @@ MISTAKES = {
     "value-for-buffer": (FLOATS, "twice, args: [{ulong: 1}]", "takes a buffer, and is given a value"),
     "scalar-for-vector": (INTS, "add, args: [a, {local: 4}, {int: 1}]", "is one int2, and is given 1 of int"),
     "value-type": (INTS, "add, args: [a, {local: 4}, {float: [1, 2]}]", "is given 2 of float"),
+    "buffer-for-image": (FLOATS, "picture, args: [a]", "takes an image or a sampler"),
+    "image-behind-macro": (FLOATS, "hidden_picture, args: [a]", "takes an image or a sampler"),
     "no-kernel": (FLOATS, "thrice, args: [a]", "no kernel named `thrice`"),
     "ragged": (FLOATS, "twice, local: 3, args: [a]", "no multiple of the group size 3"),
     "required-group": (INTS, "pairs, local: 1, args: [a]", "requires `local: [2, 1, 1]`"),
@@ -169,6 +174,44 @@ def test_an_unknown_name_is_found_before_anything_runs(clconform):
 
     assert run.status == 2
     assert f"case.yaml:{line_of(text, 'buffer: b')}:23: no earlier step makes a buffer named `b`" in run.output
+
+
+@pytest.mark.parametrize(
+    "steps, status",
+    [
+        ("- fill: {buffer: a, pattern: 1, event: e}", 2),
+        ("- user_event: {name: e}", 2),
+        ("- fill: {buffer: a, pattern: 1, event: e}\n- finish: {}", 0),
+        ("- fill: {buffer: a, pattern: 1, event: e}\n- marker: {wait: e, event: f}\n- wait: {events: f}", 0),
+    ],
+)
+def test_a_status_that_timing_decides_is_refused(clconform, steps, status):
+    run = clconform("check", clconform.case(suite(case("c", f"- {INTS}\n{steps}\n- status: {{event: e, is: complete}}"))))
+    assert run.status == status and ("may not have ended yet" in run.stderr) == (status == 2)
+
+
+@pytest.mark.parametrize("real", ["float", "double"])
+def test_no_tolerance_covers_an_element_that_was_never_written(clconform, real):
+    source = f"kernel void clear(global {real} *a) {{ a[get_global_id(0)] = 0; }}"
+    steps = f"- buffer: {{name: a, type: {real}, count: 4}}\n- launch: {{kernel: clear, global: 4, args: [a]}}\n"
+    path = clconform.case(suite(case("c", steps + "- check: {buffer: a, equals: 0, tolerance: 1e-6}", source)))
+    assert clconform(path).status == 0
+
+    run = clconform(path, "--shrink-time", 0, faulty="kernels-never-run")
+
+    assert run.verdicts == {"s/c": "fail"}
+    assert clconform.reproduce(run.reproducers[0], faulty="kernels-never-run").returncode == 1
+    assert clconform.reproduce(run.reproducers[0]).returncode == 0
+
+
+def test_an_argument_that_should_be_refused_names_its_call_and_rule(clconform):
+    steps = f"- {FLOATS}\n- launch: {{global: 4, kernel: twice, args: [a], expect: CL_INVALID_ARG_SIZE}}"
+    rules = {"case": "{text: mine}", "required": "{text: theirs, link: clSetKernelArg}"}
+
+    run = clconform(clconform.case(suite(*(case(name, steps, keys=f"rule: {rule}\n") for name, rule in rules.items()))))
+
+    for name in rules:
+        assert (run.results[f"s/{name}"]["call"], run.results[f"s/{name}"]["rule"]["type"]) == ("clSetKernelArg", name)
 
 
 def test_a_file_beside_the_case_is_built_with_its_options(clconform):
