@@ -53,7 +53,9 @@ static enum change change_between(const struct report_test *before, const struct
 {
     if (!after)
         return CHANGE_VANISHED;
-    if (!before || (before->not_run && !after->not_run))
+    if (before && after->not_run)
+        return before->not_run ? CHANGE_NONE : CHANGE_VANISHED;
+    if (!before || before->not_run)
         return verdict_fails(after->verdict, false) ? CHANGE_NEW_FAILING : CHANGE_NEW;
     const enum verdict was = before->verdict;
     const enum verdict is = after->verdict;
@@ -176,15 +178,21 @@ static void compare_runs(struct comparison *comparison, const struct report *bef
     free(partners);
 }
 
+/* A run that --fail-fast stopped has another status, but has left tests out all the same. */
+static bool is_incomplete(const struct report *report)
+{
+    return report_status(report) == EXIT_INCOMPLETE || report->tally.not_run;
+}
+
 static void print_caveats(const struct comparison *comparison, const struct report *before,
                           const struct report *after)
 {
     const struct console *console = &comparison->console;
     if (field_u64(before->parts[0]->run, "seed") != field_u64(after->parts[0]->run, "seed"))
         console_print(console, TINT_NONE, "The runs have different seeds, and so different data.\n");
-    if (report_status(before) == EXIT_INCOMPLETE)
+    if (is_incomplete(before))
         console_print(console, TINT_NONE, "The old run is incomplete.\n");
-    if (report_status(after) == EXIT_INCOMPLETE)
+    if (is_incomplete(after))
         console_print(console, TINT_NONE, "The new run is incomplete.\n");
     if (comparison->lost_device)
         console_print(console, TINT_NONE, "A device of the old run is missing from the new one.\n");
@@ -207,7 +215,6 @@ enum exit_status print_comparison(const struct report *before, const struct repo
                   counts[CHANGE_NONE]);
     if (counts[CHANGE_BROKE] || counts[CHANGE_NEW_FAILING])
         return EXIT_UNEXPECTED;
-    const bool whole =
-        report_status(after) != EXIT_INCOMPLETE && !comparison.lost_device && comparison.shared;
+    const bool whole = !is_incomplete(after) && !comparison.lost_device && comparison.shared;
     return whole ? EXIT_AS_EXPECTED : EXIT_INCOMPLETE;
 }

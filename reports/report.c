@@ -94,10 +94,13 @@ static struct report_device *device_of(struct loader *loader, const json_t *reco
     return loader->report->devices[place];
 }
 
-/* Device names are left out: the machines of one CI pool differ in their CPU model. */
-static bool has_other_driver(const struct report_device *device, const json_t *record)
+/* A CPU's name is left out: the machines of one CI pool differ in their model. */
+static bool is_other_device(const struct report_device *device, const json_t *record)
 {
-    return device->record && !same_field(device->info, json_object_get(record, "info"), "driver_version");
+    const json_t *info = json_object_get(record, "info");
+    const bool same_model =
+        strcmp(field_text(info, "type"), "cpu") == 0 || same_field(device->info, info, "name");
+    return device->record && !(same_model && same_field(device->info, info, "driver_version"));
 }
 
 /* Whole runs of two versions of a driver stand side by side, the later run's as LABEL@VERSION. */
@@ -109,7 +112,7 @@ static size_t place_by_driver(struct loader *loader, const json_t *record)
     };
     const char *label = field_text(record, "device");
     const size_t place = place_of_device(loader, label, "");
-    if (is_shard(loader->part) || !has_other_driver(loader->report->devices[place], record))
+    if (is_shard(loader->part) || !is_other_device(loader->report->devices[place], record))
         return place;
     const char *version = field_text(json_object_get(record, "info"), "driver_version");
     const size_t length = min_u64(strspn(version, plain), LONGEST_VERSION);
@@ -142,8 +145,8 @@ static void add_device(struct loader *loader, json_t *record)
     struct report_device *device = loader->report->devices[place];
     if (current_share(loader, device))
         return;
-    if (has_other_driver(device, record))
-        refuse(loader, device->part, "one device label has two different drivers");
+    if (is_other_device(device, record))
+        refuse(loader, device->part, "one device label has two different drivers or models");
     check_not_repeated(loader, device);
     if (!device->record) {
         device->record = json_incref(record);

@@ -86,11 +86,17 @@ def test_a_missing_shard_is_named_and_stays_missing(clconform):
         (shard(2, shards=2), "number of shards"),
         (whole(PASS), "number of shards"),
         (shard(2, driver_version="2.0"), "different drivers"),
+        ([run(shard=2, shards=3), device(1, name="Acme 100"), result("a/2"), end()], "or models"),
     ],
 )
 def test_shards_that_do_not_belong_together_are_refused(clconform, other, cause):
     merged = merge(clconform, shard(1), other)
     assert merged.status == 2 and cause in merged.stderr and not merged.out.exists()
+
+
+def test_shards_may_come_from_different_cpu_models(clconform):
+    parts = ([run(shard=n, shards=2), device(1, type="cpu", name=f"Model {n}"), result(f"a/{n}"), end()] for n in (1, 2))
+    assert merge(clconform, *parts).status == 0
 
 
 def test_whole_runs_of_two_driver_versions_stand_side_by_side(clconform):
@@ -144,6 +150,12 @@ def test_diff_pairs_devices_by_what_they_are(clconform):
     swapped = diff(clconform, old, on((LABEL, "Large", "2.0", "pass"), (f"{LABEL}-2", "Small", "2.0", "fail")))
     assert swapped.status == 0 and "2 unchanged" in swapped.stdout
     assert diff(clconform, old, on((LABEL, "Large", "2.0", "pass"))).status == 3
+
+
+@pytest.mark.parametrize("why", ["time-limit", "fail-fast"])
+def test_diff_does_not_hold_a_test_that_was_not_run_against_the_driver(clconform, why):
+    done = diff(clconform, whole(PASS, result("a/2")), [run(), device(2), PASS, unfinished(why), end(stopped=why)])
+    assert done.status == 3 and "0 broke" in done.stdout and "vanished (1)" in done.stdout
 
 
 def test_diff_is_not_green_without_grounds(clconform):
