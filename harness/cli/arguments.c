@@ -196,6 +196,13 @@ static bool fits_command(const struct parser *parser, struct strbuf *error)
     return false;
 }
 
+static bool names_another_report(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return strcmp(name, "results.jsonl") == 0 || strcmp(name, "report.html") == 0;
+}
+
 static bool is_consistent(const struct run_request *request, struct strbuf *error)
 {
     if (request->all_devices && request->devices.count)
@@ -205,6 +212,9 @@ static bool is_consistent(const struct run_request *request, struct strbuf *erro
     else if (request->max_memory && request->max_memory < LEAST_MEMORY)
         strbuf_printf(error, "--max-memory is %s, which no driver fits in; give a unit, as in 4GiB",
                       show_bytes(request->max_memory).text);
+    else if (request->junit && names_another_report(request->junit))
+        strbuf_printf(error, "--junit %s has the name of another report, and could replace it",
+                      request->junit);
     else
         return true;
     return false;

@@ -21,6 +21,7 @@ struct plan_request {
     struct text_list paths; /* files and folders; none means the built-in suites */
     enum profile profile;
     struct text_list filters;
+    const char *filter_option; /* what mistakes call a filter; NULL for --filter */
     struct text_list excludes;
     struct text_list settings; /* KEY=VALUE */
     uint32_t shard;            /* from 1; 0 for all */

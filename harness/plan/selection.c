@@ -80,8 +80,8 @@ void select_by_filters(struct test_list *list, const struct plan_request *reques
     for (size_t i = 0; i < request->filters.count; i++) {
         const char *filter = request->filters.items[i];
         if (!uses[i].matches)
-            mistake(mistakes, nowhere, "--filter '%.400s' matches no test; `clconform list` prints their ids",
-                    filter);
+            mistake(mistakes, nowhere, "%s '%.400s' matches no test; `clconform list` prints their ids",
+                    request->filter_option ? request->filter_option : "--filter", filter);
         else if (!uses[i].selects)
             mistake(mistakes, nowhere,
                     "--filter '%.400s' matches no test of the %s profile; add --profile %s", filter, profile,

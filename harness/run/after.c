@@ -33,8 +33,10 @@ static bool add_listed_ids(struct id_list *list, const char *path, struct arena 
 
 static struct plan *plan_of_ids(const struct run *run, struct text_list ids, struct strbuf *error)
 {
-    struct plan_request request = {
-        .paths = run->request->plan.paths, .filters = ids, .settings = run->request->plan.settings};
+    struct plan_request request = {.paths = run->request->plan.paths,
+                                   .filters = ids,
+                                   .filter_option = "--after",
+                                   .settings = run->request->plan.settings};
     struct strbuf ignored = {0};
     struct plan *plan = plan_load(&request, &ignored);
     strbuf_release(&ignored);
