@@ -50,6 +50,11 @@ static void plan_study(struct study *study)
     study->deadline = clock_now() + seconds;
 }
 
+static bool runs_users_kernel(const struct task *task)
+{
+    return task->spec->file && task->demand.program && strcmp(task->spec->kind->name, "steps") == 0;
+}
+
 bool study_begin(struct study *study, struct run *run, const struct subject *subject,
                  struct experiment_outcome outcome, struct prelude prelude)
 {
@@ -70,6 +75,9 @@ bool study_begin(struct study *study, struct run *run, const struct subject *sub
                            .settings = json_object(),
                            .smallest = subject->task,
                            .failure = outcome};
+        if (verdict == VERDICT_CRASH && runs_users_kernel(&subject->task))
+            result_add_detail(study->finding,
+                              "the case's own kernel may be at fault: Oclgrind finds accesses out of bounds");
         plan_study(study);
     } else {
         experiment_outcome_release(&outcome);
@@ -195,7 +203,9 @@ static void learn_unoptimised(struct study *study, const json_t *result)
     study->tries_unoptimised = false;
     record_about(study->run, study->subject, "rerun",
                  json_pack("{ss ss}", "how", "unoptimised", "verdict", verdict));
-    if (result_verdict(result) == VERDICT_PASS)
+    if (result_verdict(result) == VERDICT_PASS && !field_u64(result, "bytes_checked"))
+        result_add_detail(study->finding, "with -cl-opt-disable it does not fail, but no data is checked");
+    else if (result_verdict(result) == VERDICT_PASS)
         result_add_detail(study->finding, "passes with -cl-opt-disable");
     else if (same_symptom(study->failure.result, result))
         result_add_detail(study->finding, "fails with -cl-opt-disable too");

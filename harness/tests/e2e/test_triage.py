@@ -102,3 +102,8 @@ def test_a_finding_says_whether_optimisation_matters(clconform):
     run = clconform(clconform.case(small_cases("wrong")), "--shrink-time", "5m")
     assert hows(run) == ["fresh", "fresh", "unoptimised"]
     assert "fails with -cl-opt-disable too" in details(run.of_type("finding")[0])
+
+
+def test_a_crash_in_a_users_kernel_is_not_put_down_to_the_driver_alone(clconform):
+    run = clconform(clconform.case(small_cases("crashes")), "--shrink-time", 0)
+    assert "the case's own kernel may be at fault" in details(run.of_type("finding")[0])
