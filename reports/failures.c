@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
 
@@ -63,7 +64,7 @@ static void add_dormant_lines(struct strbuf *csv, const struct report_device *de
     }
 }
 
-static void write_device(const struct report *report, const struct report_device *device,
+static void write_device(const struct report *report, const struct report_device *device, const char *folder,
                          struct outbox *outbox)
 {
     struct strbuf text = {0};
@@ -82,15 +83,35 @@ static void write_device(const struct report *report, const struct report_device
 
     /* A device with no failure gets a file too, or it would fall back on that of its sibling. */
     strbuf_truncate(&text, 0);
-    strbuf_printf(&text, "failures/%s.csv", device->file_name);
+    strbuf_printf(&text, "%s%s.csv", folder, device->file_name);
     if (device->record || csv.length > heading)
         outbox_write(outbox, strbuf_text(&text), &csv);
     strbuf_release(&csv);
     strbuf_release(&text);
 }
 
-void write_failures(const struct report *report, struct outbox *outbox)
+static bool holds_baseline(const struct report *report, const struct outbox *outbox, const char *folder)
 {
+    struct strbuf path = {0};
+    strbuf_printf(&path, "%s/%s", outbox->folder, folder);
+    bool holds = false;
+    for (size_t i = 0; i < report->part_count; i++)
+        holds |= file_is_within(field_text(report->parts[i]->run, "baseline"), strbuf_text(&path));
+    strbuf_release(&path);
+    return holds;
+}
+
+/* A run that rewrote its own baseline would make each new failure a known one in the next run. */
+const char *write_failures(const struct report *report, struct outbox *outbox)
+{
+    static const char usual[] = "failures/";
+    static const char spare[] = "new-failures/";
+    if (holds_baseline(report, outbox, spare))
+        outbox->kept = spare;
+    else if (holds_baseline(report, outbox, usual))
+        outbox->kept = usual;
+    const char *folder = outbox->kept == usual ? spare : usual;
     for (size_t i = 0; i < report->device_count; i++)
-        write_device(report, report->devices[i], outbox);
+        write_device(report, report->devices[i], folder, outbox);
+    return folder;
 }

@@ -67,22 +67,11 @@ void outbox_write(struct outbox *outbox, const char *name, const struct strbuf *
 }
 
 /* The manifest may have come with a downloaded folder, so it is trusted with nothing outside that. */
-static bool stays_inside(const struct outbox *outbox, const char *path)
-{
-    char *folder = realpath(outbox->folder, NULL);
-    char *file = realpath(path, NULL);
-    const bool inside =
-        folder && file && strncmp(file, folder, strlen(folder)) == 0 && file[strlen(folder)] == '/';
-    free(file);
-    free(folder);
-    return inside;
-}
-
 static void remove_if_unchanged(const struct outbox *outbox, const char *name, const json_t *written_hash)
 {
     char *path = path_of(outbox, name);
     struct strbuf content = {0};
-    if (file_is_regular(path) && stays_inside(outbox, path) && file_read(path, GIB, &content)) {
+    if (file_is_regular(path) && file_is_within(path, outbox->folder) && file_read(path, GIB, &content)) {
         json_t *hash = hash_of(&content);
         if (json_equal(hash, written_hash))
             unlink(path);
@@ -98,9 +87,12 @@ bool outbox_close(struct outbox *outbox)
     json_t *earlier = file_is_regular(path) ? json_load_file(path, 0, NULL) : NULL;
     const char *name = NULL;
     json_t *hash = NULL;
-    json_object_foreach(earlier, name, hash)
-        if (!json_object_get(outbox->written, name))
+    json_object_foreach(earlier, name, hash) {
+        if (outbox->kept && strncmp(name, outbox->kept, strlen(outbox->kept)) == 0)
+            json_object_set(outbox->written, name, hash);
+        else if (!json_object_get(outbox->written, name))
             remove_if_unchanged(outbox, name, hash);
+    }
     json_decref(earlier);
 
     struct strbuf manifest = {0};

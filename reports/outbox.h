@@ -7,8 +7,9 @@
 
 struct outbox {
     const char *folder;
-    json_t *written; /* path within the folder -> hash of the content */
-    bool failed;     /* something could not be written, and stderr says what */
+    json_t *written;  /* path within the folder -> hash of the content */
+    const char *kept; /* earlier files whose path starts with this are not removed; may be NULL */
+    bool failed;      /* something could not be written, and stderr says what */
 };
 
 struct outbox outbox_open(const char *folder);

@@ -43,6 +43,7 @@ struct progress {
     size_t cause_count;
     size_t label_width;
     size_t lines_drawn;
+    bool has_baseline;
     uint64_t rounds;
     double duration;
     double time_limit;
@@ -88,6 +89,7 @@ PRINTF_LIKE(3) static void announce(struct progress *progress, enum tint tint, c
 static void begin_run(struct progress *progress, const json_t *run)
 {
     progress->strict = field_flag(run, "strict");
+    progress->has_baseline = json_object_get(run, "baseline") != NULL;
     progress->duration = field_real(run, "duration");
     progress->time_limit = field_real(run, "time_limit");
     progress->rounds = field_u64(run, "repeat");
@@ -123,8 +125,9 @@ static void add_device(struct progress *progress, const json_t *record)
     struct strbuf name = {0};
     word_device(&name, json_object_get(record, "info"));
     const char *baseline = field_text(record, "baseline");
+    const char *without = progress->has_baseline ? ", for which the baseline has no file" : "";
     announce(progress, TINT_NONE, "%s: %" PRIu64 " test%s on %s%s%s", label, device->planned,
-             plural(device->planned), strbuf_text(&name), *baseline ? ", baseline " : "", baseline);
+             plural(device->planned), strbuf_text(&name), *baseline ? ", baseline " : without, baseline);
     strbuf_release(&name);
 }
 

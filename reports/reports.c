@@ -65,12 +65,17 @@ static enum exit_status write_all(const struct report *report, const struct repo
         write_merged_journal(request->folders, request->folder_count, &outbox);
     const size_t junit_files = write_junit(report, &outbox, request->junit, JUNIT_FILE_LIMIT);
     write_html(report, &outbox);
-    write_failures(report, &outbox);
+    const char *failures = write_failures(report, &outbox);
     write_reproducers(report, &outbox);
     const bool written = outbox_close(&outbox);
 
     print_findings(report, request->terminal, request->out);
     print_summary(report, request->terminal);
+    const struct console console = console_on(request->terminal);
+    if (outbox.kept)
+        console_print(&console, TINT_NONE,
+                      "The baseline in %s/%s is left as it is, and this run's failures are in %s/%s\n",
+                      request->out, outbox.kept, request->out, failures);
     print_outcome(report, request, junit_files, written);
     /* A log on a full disk is a cut-off report too. A reader that has left, as `head` does, is not. */
     const bool logged = fflush(request->terminal) == 0 || errno == EPIPE;

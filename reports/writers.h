@@ -15,7 +15,8 @@ size_t write_junit(const struct report *report, struct outbox *outbox, const cha
 /* report.html. */
 void write_html(const struct report *report, struct outbox *outbox);
 /* failures/: a baseline under which this run has nothing unexpected. */
-void write_failures(const struct report *report, struct outbox *outbox);
+/* Returns the folder within the outbox that it chose. */
+const char *write_failures(const struct report *report, struct outbox *outbox);
 /* repro/: each finding's reproducer and bug report. */
 void write_reproducers(const struct report *report, struct outbox *outbox);
 /* results.jsonl: the folders' journals, one after the other. */

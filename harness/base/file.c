@@ -99,6 +99,18 @@ bool file_is_regular(const char *path)
     return lstat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool file_is_within(const char *path, const char *folder)
+{
+    char *outer = realpath(folder, NULL);
+    char *inner = realpath(path, NULL);
+    const size_t length = outer ? strlen(outer) : 0;
+    const bool within =
+        outer && inner && strncmp(inner, outer, length) == 0 && (inner[length] == '/' || !inner[length]);
+    free(inner);
+    free(outer);
+    return within;
+}
+
 const char *file_absolute_path(struct arena *arena, const char *path)
 {
     char *here = path[0] == '/' ? NULL : realpath(".", NULL);

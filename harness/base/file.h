@@ -15,6 +15,8 @@ bool file_replace(const char *path, const void *bytes, size_t length);
 bool file_make_folder(const char *path);
 /* A link is not followed, and so is no regular file. */
 bool file_is_regular(const char *path);
+/* Whether `path` is the folder or lies below it, with links resolved. Both must exist. */
+bool file_is_within(const char *path, const char *folder);
 /* A path that works from any folder. Links are not resolved: a link's own name is the one that people know.
  */
 const char *file_absolute_path(struct arena *arena, const char *path);

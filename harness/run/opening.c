@@ -22,6 +22,8 @@ static void add_options(json_t *record, const struct run_request *request)
         json_object_set_new(record, "shard", json_u64(request->plan.shard));
         json_object_set_new(record, "shards", json_u64(request->plan.shards));
     }
+    if (request->baseline)
+        result_set_text(record, "baseline", request->baseline);
     if (request->repeat)
         json_object_set_new(record, "repeat", json_u64(request->repeat));
     if (request->duration > 0)

@@ -9,6 +9,7 @@
 struct comparison {
     const struct run *run;
     size_t devices;
+    json_t *environment;
     struct strbuf difference; /* the first */
 };
 
@@ -25,6 +26,17 @@ static void expect_number(struct comparison *comparison, const char *what, uint6
                       now);
 }
 
+static void compare_variables(struct comparison *comparison, json_t *names)
+{
+    const json_t *then = comparison->environment;
+    const json_t *now = comparison->run->environment;
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(names, name, unused)
+        expect_text(comparison, name, json_object_get(then, name) ? field_text(then, name) : "not set",
+                    json_object_get(now, name) ? field_text(now, name) : "not set");
+}
+
 static void compare_run(struct comparison *comparison, const json_t *record)
 {
     const struct run_request *request = comparison->run->request;
@@ -39,6 +51,8 @@ static void compare_run(struct comparison *comparison, const json_t *record)
     if (!json_equal(fingerprint, json_object_get(record, "plan")) && !comparison->difference.length)
         strbuf_add(&comparison->difference, "it had other cases, or another selection of tests");
     json_decref(fingerprint);
+    json_decref(comparison->environment);
+    comparison->environment = json_incref(json_object_get(record, "environment"));
 }
 
 static void compare_device(struct comparison *comparison, const json_t *record)
@@ -77,6 +91,9 @@ bool resume_check(struct run *run, uint64_t *whole_bytes, struct strbuf *error)
     struct comparison comparison = {.run = run};
     const bool was_read = journal_read(run->request->out, compare, &comparison, whole_bytes, error);
     expect_number(&comparison, "number of devices", comparison.devices, run->target_count);
+    compare_variables(&comparison, comparison.environment);
+    compare_variables(&comparison, run->environment);
+    json_decref(comparison.environment);
     const bool same = !comparison.difference.length;
     if (was_read && !same)
         strbuf_printf(error, "clconform: cannot resume the run in %s: %s\n", run->request->out,

@@ -71,6 +71,10 @@ static void weigh_first_result(struct verification *verification)
     const struct subject *subject = verification->subject;
     const json_t *result = verification->outcome.result;
     verification->stage = VERIFY_DONE;
+    if (subject_standing(verification->run, subject, result) == STANDING_FIXED && has_time(subject->target)) {
+        verification->stage = VERIFY_FIXED;
+        verification->reruns_left = RERUNS_OF_FIRST;
+    }
     if (!result_went_wrong(result) || result_was_injected(result))
         return;
     const bool known = subject_standing(verification->run, subject, result) == STANDING_KNOWN;
@@ -126,7 +130,8 @@ bool verification_next(struct verification *verification, struct experiment *exp
     *experiment = (struct experiment){.task = verification->subject->task, .prelude = verification->tried};
     experiment->task.hurried &= hangs_explain(verification->subject->target, verification->outcome.result);
     experiment->task.demand.fresh = true;
-    if (is_refusal(verification) || field_flag(verification->outcome.result, "over_budget"))
+    if (is_refusal(verification) || field_flag(verification->outcome.result, "over_budget") ||
+        verification->stage == VERIFY_FIXED)
         experiment->task.demand.alone = true;
     return true;
 }
@@ -134,8 +139,9 @@ bool verification_next(struct verification *verification, struct experiment *exp
 /* The rerun's result replaces the first one, which stays on record as a detail. */
 static void adopt(struct verification *verification, struct experiment_outcome *rerun, const char *why)
 {
+    const json_t *first = verification->outcome.result;
     result_add_detail(rerun->result, "%s; at first: %s", why,
-                      field_text(verification->outcome.result, "message"));
+                      field_text(first, *field_text(first, "message") ? "message" : "verdict"));
     for (size_t i = 0; i < json_array_size(rerun->records); i++) {
         json_t *record = json_array_get(rerun->records, i);
         record_about(verification->run, verification->subject, field_text(record, "type"),
@@ -213,6 +219,17 @@ static void learn_unhindered(struct verification *verification, struct experimen
     }
     verification->stage = VERIFY_DONE;
     hangs_note(subject->target, &subject->task, verification->outcome.result, true);
+}
+
+static void learn_fixed(struct verification *verification, struct experiment_outcome *rerun)
+{
+    if (--verification->reruns_left == 0)
+        verification->stage = VERIFY_DONE;
+    if (!result_went_wrong(rerun->result))
+        return;
+    verification->stage = VERIFY_DONE;
+    adopt(verification, rerun, "it is not fixed: this is a rerun in a fresh worker");
+    result_set_text(verification->outcome.result, "verdict", verdict_name(VERDICT_FLAKY));
 }
 
 static void consider_earlier_tests(struct verification *verification)
@@ -307,6 +324,8 @@ void verification_learn(struct verification *verification, struct experiment_out
         learn_after_earlier(verification, same_symptom(verification->outcome.result, outcome.result));
     else if (verification->stage == VERIFY_FRESH)
         learn_fresh(verification, &outcome);
+    else if (verification->stage == VERIFY_FIXED)
+        learn_fixed(verification, &outcome);
     else
         learn_unhindered(verification, &outcome);
     experiment_outcome_release(&outcome);

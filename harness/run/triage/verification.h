@@ -9,6 +9,7 @@
 enum verification_stage {
     VERIFY_DONE,
     VERIFY_UNHINDERED, /* with all the memory and the full timeout, where it had neither */
+    VERIFY_FIXED,      /* a listed failure has passed, which a race can do by chance */
     VERIFY_FRESH,
     VERIFY_AFTER_LAST,
     VERIFY_AFTER_ALL,

@@ -25,6 +25,33 @@ def test_the_failures_of_a_run_are_its_baseline(clconform):
 
 
 @pytest.mark.sanitized
+def test_a_run_never_changes_its_own_baseline(clconform):
+    assert clconform(clconform.case(small_cases("wrong")), *NO_SHRINKING).status == 1
+    baseline = clconform.folder / "clconform-out/failures/pocl-cpu.csv"
+    before = baseline.read_text()
+    case = clconform.case(small_cases("wrong-new"))
+    for given in ("clconform-out/failures", baseline):
+        run = clconform(case, "--baseline", given, *NO_SHRINKING)
+        assert run.status == 1 and "is left as it is" in run.stdout and baseline.read_text() == before
+    newer = run.out / "new-failures/pocl-cpu.csv"
+    assert "s/wrong-new,Fail" in newer.read_text()
+    assert clconform(case, "--baseline", newer.parent).status == 0 and newer.exists()
+
+
+def test_a_baseline_folder_with_no_file_for_the_device_is_noted(clconform):
+    folder = clconform.case("s/a,Fail\n", "known/other-gpu.csv").parent
+    run = clconform(clconform.case(small_cases("a")), "--baseline", folder)
+    assert run.status == 0 and "for which the baseline has no file" in run.stdout
+
+
+@pytest.mark.sanitized
+def test_a_listed_failure_that_passes_by_chance_is_not_fixed(clconform):
+    baseline = clconform.case("s/a,Crash\n", "known.csv")
+    run = clconform(clconform.case(small_cases("a")), "--baseline", baseline, faulty="pass-once")
+    assert (run.status, run.verdicts, standings(run)) == (0, {"s/a": "flaky"}, {"s/a": "known"})
+
+
+@pytest.mark.sanitized
 def test_new_worse_and_fixed_results_fail_the_run(clconform):
     lines = "s/a,Fail\ns/crashes,Fail\ns/wrong-known,Crash\ns/b,Flake\nother-file/test,Fail\n"
     case = clconform.case(small_cases("a", "b", "crashes", "wrong-known", "wrong-new"))
@@ -80,44 +107,48 @@ def test_shards_are_disjoint_and_merge_into_a_whole_run(clconform):
     assert clconform("report", "shard1", "--out", "half").status == 3
 
 
-def stop_in_second_test(clconform, case, number):
-    process = clconform.start(case, "--jobs", 1, faulty="hang:2", env={"TMPDIR": str(clconform.folder)})
-    wait_for_record(clconform, "start", "s/b")
+HANGS_IN_THIRD = "hang:3"
+
+
+def stop_in_third_test(clconform, case, number):
+    process = clconform.start(case, "--jobs", 1, faulty=HANGS_IN_THIRD, env={"TMPDIR": str(clconform.folder)})
+    wait_for_record(clconform, "start", "s/c")
     process.send_signal(number)
     return clconform.finish(process)
 
 
 @pytest.mark.sanitized
 def test_resume_after_a_kill(clconform):
-    case = clconform.case(small_cases("a", "b", "c"))
-    killed = stop_in_second_test(clconform, case, signal.SIGKILL)
+    case = clconform.case(small_cases(*"abcd"))
+    killed = stop_in_third_test(clconform, case, signal.SIGKILL)
     wait_until(lambda: not any(map(is_alive, clconform.layer_loads())))
     journal = killed.out / "results.jsonl"
-    torn = journal.read_bytes() + b'{"type":"result","id":"s/b","dev'
+    torn = journal.read_bytes() + b'{"type":"result","id":"s/c","dev'
     journal.write_bytes(torn)
 
-    other_cases = clconform.case(small_cases("a", "b", "d"), "other.yaml")
+    other_cases = clconform.case(small_cases(*"abce"), "other.yaml")
     for words, env, cause in [
         ((case, "--seed", 2), None, "its seed was 1"),
         ((other_cases,), None, "other cases"),
         ((case, "--baseline", clconform.case("s/a,Fail\n", "known.csv")), None, "another baseline"),
         ((case, "--device", 1), {"POCL_DEVICES": "pthread basic"}, "its device was pocl-cpu,"),
         ((case,), {"POCL_MAX_WORK_GROUP_SIZE": "8"}, "its max_wg was"),
+        ((case,), None, "its FAULTY_MODE was hang:3, and is now not set"),
     ]:
         refused = clconform(*words, "--resume", env=env)
         assert refused.status == 2 and cause in refused.stderr
         assert journal.read_bytes() == torn
 
-    run = clconform(case, "--resume")
+    run = clconform(case, "--resume", faulty=HANGS_IN_THIRD)
     assert run.status == 3
-    assert run.verdicts == {"s/a": "pass", "s/b": "error", "s/c": "pass"}
-    assert [start["id"] for start in run.of_type("start")] == ["s/a", "s/b", "s/c"]
+    assert run.verdicts == {"s/a": "pass", "s/b": "pass", "s/c": "error", "s/d": "pass"}
+    assert [start["id"] for start in run.of_type("start")] == ["s/a", "s/b", "s/c", "s/d"]
 
 
 def test_resume_after_a_signal_runs_what_was_left(clconform):
-    case = clconform.case(small_cases("a", "b", "c"))
-    stop_in_second_test(clconform, case, signal.SIGTERM)
-    run = clconform(case, "--resume", "--jobs", 1)
+    case = clconform.case(small_cases(*"abcd"))
+    stop_in_third_test(clconform, case, signal.SIGTERM)
+    run = clconform(case, "--resume", "--jobs", 1, faulty=HANGS_IN_THIRD)
     assert run.status == 0
-    assert [start["id"] for start in run.of_type("start")] == ["s/a", "s/b", "s/b", "s/c"]
-    assert len(run.junit.findall(".//testcase")) == 3
+    assert [start["id"] for start in run.of_type("start")] == ["s/a", "s/b", "s/c", "s/c", "s/d"]
+    assert len(run.junit.findall(".//testcase")) == 4

@@ -29,14 +29,23 @@ static cl_int read_wrongly(struct faulty_command *command)
     return status;
 }
 
+static bool is_first_launch_ever(void)
+{
+    int marker = faulty_open_state("launched", O_EXCL);
+
+    if (marker >= 0)
+        close(marker);
+    return marker >= 0;
+}
+
 static cl_int lose_one_launch_ever(struct faulty_command *command)
 {
-    int marker = faulty_is_launch(command) ? faulty_open_state("failed-once", O_EXCL) : -1;
+    return faulty_is_launch(command) && is_first_launch_ever() ? faulty_drop(command) : self.submit(command);
+}
 
-    if (marker < 0)
-        return self.submit(command);
-    close(marker);
-    return faulty_drop(command);
+static cl_int keep_one_launch_ever(struct faulty_command *command)
+{
+    return faulty_is_launch(command) && !is_first_launch_ever() ? faulty_drop(command) : self.submit(command);
 }
 
 static cl_int lose_late_launches(struct faulty_command *command)
@@ -166,6 +175,9 @@ static const struct faulty_mode modes[] = {
     {"fail-once", FAULTY_HARNESS,
      "One launch is lost, and none after it in any process with the same FAULTY_STATE.",
      .command = lose_one_launch_ever},
+    {"pass-once", FAULTY_HARNESS,
+     "One launch runs, and none after it in any process with the same FAULTY_STATE.",
+     .command = keep_one_launch_ever},
     {"fail-late", FAULTY_HARNESS, "A process loses every launch after its first N.", .number = 20,
      .command = lose_late_launches},
     {"forked-child", FAULTY_HARNESS,
