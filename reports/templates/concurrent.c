@@ -18,6 +18,15 @@ static void create_queues(size_t thread)
     }
 }
 
+static void await_chain(cl_event last)
+{
+    cl_int status;
+    CHECK(clWaitForEvents(1, &last));
+    CHECK(clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+    if (status != CL_COMPLETE)
+        FAIL("clWaitForEvents returned while the last launch had the status %d", status);
+}
+
 static void *run_thread(void *argument)
 {
     uintptr_t index = (uintptr_t)argument;
@@ -39,8 +48,11 @@ static void *run_thread(void *argument)
             CHECK(clReleaseEvent(before));
             CHECK(clReleaseMemObject(buffer));
         }
-        if (round % 8 == 0 || round == ROUNDS)
-            CHECK(clWaitForEvents(1, &done));
+        if (round == ROUNDS)
+            await_chain(done);
+        else if (round % 8 == 0)
+            for (size_t k = 0; k < QUEUES; k++)
+                CHECK(clFinish(queues[k]));
         buffer = next;
     }
     chain_check(buffer, offsets, ROUNDS);

@@ -118,6 +118,18 @@ static struct queue **create_queues(struct test *test, const struct work *work, 
     return queues;
 }
 
+static void await_chain(struct test *test, struct event *last)
+{
+    static const struct rule rule = {.type = RULE_REQUIRED,
+                                     .text = "clWaitForEvents returns only when its commands have completed.",
+                                     .link = "clWaitForEvents"};
+    event_wait(test, &last, 1);
+    const cl_int status = event_status(test, last);
+    if (status > CL_COMPLETE)
+        test_observe(test, SYMPTOM_WRONG_VALUE, &rule,
+                     "clWaitForEvents returned while the last launch had the status %" PRId32, status);
+}
+
 static void run_thread(struct test *test, size_t index, void *shared)
 {
     const struct work *work = shared;
@@ -139,7 +151,9 @@ static void run_thread(struct test *test, size_t index, void *shared)
             event_release(test, before);
             buffer_release(test, buffer);
         }
-        if (round % QUEUED_ROUNDS == 0)
+        if (round == work->rounds && test_ok(test))
+            await_chain(test, done);
+        else if (round % QUEUED_ROUNDS == 0)
             test_finish(test);
         buffer = next;
     }

@@ -57,7 +57,14 @@ static cl_int overlook_failed_events(cl_uint count, const cl_event *events)
     return status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? CL_SUCCESS : status;
 }
 
+static cl_int wait_for_none(cl_uint count, const cl_event *events)
+{
+    return count && events ? CL_SUCCESS : self.next.clWaitForEvents(count, events);
+}
+
 static const struct faulty_mode modes[] = {
+    {"wait-returns-early", FAULTY_DEFECT, "clWaitForEvents reports success at once.",
+     .hooks.clWaitForEvents = wait_for_none},
     {"cross-queue-wait-ignored", FAULTY_DEFECT, "A command does not wait for events of other queues.",
      .variant = OTHER_QUEUES, .command = thin_wait_list},
     {"user-event-wait-ignored", FAULTY_DEFECT, "A command does not wait for user events.",
