@@ -6,7 +6,10 @@
 /* The parameters of `k`, as "global const uint, value float4", or "unknown". */
 static void expect_signature(const char *source, const char *options, const char *wanted)
 {
-    static const char *const spaces[] = {"?", "global", "local", "value"};
+    static const char *const spaces[] = {
+        [SPACE_UNKNOWN] = "?",     [SPACE_GLOBAL] = "global", [SPACE_LOCAL] = "local",
+        [SPACE_PRIVATE] = "value", [SPACE_OPAQUE] = "opaque",
+    };
     struct arena arena = {0};
     struct strbuf shown = {0};
     struct signature signature = source_signature(&arena, source, options, "k");
@@ -31,7 +34,9 @@ Test(steps_source, plain_signatures_are_read)
     expect_signature("kernel void k(global int *const a /* , int b */) {} // kernel void k(int c)", "",
                      "global int");
     expect_signature("void k2(int a); kernel void kk(int a) {} kernel void k(image2d_t a) {}", "",
-                     "? image2d_t");
+                     "opaque image2d_t");
+    expect_signature("kernel void k(__write_only image3d_t a, sampler_t b, imagery_t c) {}", "",
+                     "opaque image3d_t, opaque sampler_t, ? imagery_t");
 }
 
 Test(steps_source, what_a_macro_may_change_is_unknown)
