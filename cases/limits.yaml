@@ -152,7 +152,8 @@ cases:
     name: too-much-local-two-arguments
     about: Two local arguments that each fit, and together do not, are added up.
     rule: *refused-or-right
-    size: local_mem*3/2
+    # As large as each can be: a driver may keep spare room, which would hide a small overrun on some machines.
+    size: &twice-nearly-all 2*(local_mem-256)
     # An overrun may land in the memory of another compute unit, and shows only while that one is busy too.
     before: &out-for-many [{buffer: {name: out, type: uint, count: 16*(size/4)}}]
     steps: [{launch: {<<: *two-arguments, groups: 16, expect: *clean}}, *check-local]
@@ -173,10 +174,12 @@ cases:
     name: too-much-local-static-and-argument
     about: A static local array and a local argument that each fit, and together do not, are added up.
     rule: *refused-or-right
-    defines: *half-is-static
-    size: local_mem*5/4
+    defines: {STATIC_BYTES: size/2}
+    size: *twice-nearly-all
     before: *out-for-many
-    steps: [{launch: {<<: *static-and-argument, groups: 16, expect: *clean}}, *check-local]
+    steps:
+      - launch: {<<: *static-and-argument, groups: 16, args: [out, {local: size/2}, {uint: size/4}], expect: *clean}
+      - *check-local
     after: *valid-launch-still-works
 
   - name: kernel-local-size

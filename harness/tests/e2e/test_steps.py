@@ -4,6 +4,8 @@ import textwrap
 
 import pytest
 
+from support import ROOT
+
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 
 SOURCE = """\
@@ -263,6 +265,19 @@ def test_the_building_blocks_pass_with_groups_of_one(clconform):
     run = clconform("--filter", "blocks/*", "--profile", "quick", "--jobs", 1, env={"POCL_MAX_WORK_GROUP_SIZE": "1"})
 
     assert set(run.verdicts.values()) == {"pass", "skip"}
+
+
+@pytest.mark.parametrize("cache_kib", [256, 512, 2048])
+def test_a_local_overrun_is_found_whatever_the_hosts_cache(clconform, cache_kib):
+    # PoCL's local memory is as large as the L2 cache, with 128 KiB to spare that hide a small overrun.
+    host = f"numa:1(memory=8000000000) l3:1(size=33554432) l2:2(size={cache_kib << 10}) core:1 pu:1"
+    baseline = ROOT / "ci/baselines"
+
+    run = clconform("--filter", "limits/too-much-local-*ment*", "--baseline", baseline, env={"HWLOC_SYNTHETIC": host})
+
+    assert run.results["limits/too-much-local-argument/size=local_mem"]["size"] == cache_kib << 10
+    assert run.verdicts["limits/too-much-local-two-arguments"] == "crash"
+    assert run.verdicts["limits/too-much-local-static-and-argument"] == "crash"
 
 
 def test_every_built_in_kernel_is_clean_under_oclgrind(clconform):
