@@ -112,6 +112,23 @@ void commands_retire(struct test *test)
     retire(test, RETIRE_ALL);
 }
 
+/* Nothing is judged here: the command's status tells what became of it. */
+static void wait_for(struct test *test, struct command command)
+{
+    if (status_of(test, &command) <= CL_COMPLETE)
+        return;
+    struct trace_call *wait = trace_begin(test->session->trace, "clWaitForEvents", command.call);
+    trace_end(test->session->trace, wait, clWaitForEvents(1, &command.event));
+}
+
+/* A blocking write may return once the driver has a copy of the data. Where a test writes faster than the
+ * device takes it in, those copies would pile up in host memory. */
+static void catch_up(struct test *test)
+{
+    if (test->command_count > UNWATCHED_COMMANDS && !test->unset_events && !test->dependency_failed)
+        wait_for(test, test->commands[test->command_count - 1]);
+}
+
 void command_enqueued(struct call *call)
 {
     struct test *test = call->test;
@@ -133,10 +150,12 @@ void command_enqueued(struct call *call)
         .probed = test->probing,
         .injected = injected ? test->trial->injection.error : CL_SUCCESS,
     };
-    if (call->blocking)
+    if (call->blocking) {
+        catch_up(test);
         retire(test, RETIRE_BLOCKED);
-    else if (test->command_count > UNWATCHED_COMMANDS)
+    } else if (test->command_count > UNWATCHED_COMMANDS) {
         retire(test, RETIRE_OLDEST);
+    }
 }
 
 void commands_drain(struct test *test)
@@ -163,15 +182,6 @@ void commands_release(struct test *test)
     test->commands = NULL;
     test->command_count = 0;
     test->command_capacity = 0;
-}
-
-/* Nothing is judged here: the command's status tells what became of it. */
-static void wait_for(struct test *test, struct command command)
-{
-    if (status_of(test, &command) <= CL_COMPLETE)
-        return;
-    struct trace_call *wait = trace_begin(test->session->trace, "clWaitForEvents", command.call);
-    trace_end(test->session->trace, wait, clWaitForEvents(1, &command.event));
 }
 
 void test_finish(struct test *test)

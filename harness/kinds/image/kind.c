@@ -87,9 +87,7 @@ static struct demand image_demand(struct param keys, const struct device_info *d
 
     if (has_expectation(keys) || bytes_of(&geometry) > device->max_alloc)
         return (struct demand){0};
-    /* A driver may keep an image apart from the buffer that it is made from. */
-    const uint64_t copies = geometry.type->type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? 2 : 1;
-    return (struct demand){.device_bytes = capped_product(copies, bytes_of(&geometry)),
+    return (struct demand){.device_bytes = bytes_of(&geometry),
                            .program = hash_text(0, "kernels/image.cl"),
                            .seconds = 0.002 + (double)geometry_pixels(&geometry) * 1e-8};
 }

@@ -158,6 +158,12 @@ def test_the_budget_is_held_by_watching_too(clconform):
     assert "raise --max-memory" in details(run.results["s/a"])
 
 
+def test_a_drivers_copies_of_written_data_do_not_pile_up(clconform):
+    case = "{version: 1, suite: s, cases: [{name: a, kind: alloc, size: 512MiB, write: transfer, read: transfer}]}"
+    run = clconform(clconform.case(case), "--max-memory", "850MiB", "--jobs", 1, faulty="write-behind")
+    assert list(run.verdicts.values()) == ["pass"]
+
+
 def test_workers_together_stay_within_the_budget(clconform):
     case = clconform.case("{version: 1, suite: s, cases: [{name: a, kind: alloc, size: [150MiB, 151MiB]}]}")
     run = clconform(case, "--max-memory", "700MiB", "--jobs", 2)
