@@ -12,6 +12,8 @@ struct demand {
     uint64_t
         device_bytes; /* touched at once; they count against the budget where the device uses host memory */
     uint64_t host_bytes; /* beyond the few MiB that every test may use */
+    /* Asked for in calls that should be refused. They are not budgeted, but a driver may grant them. */
+    uint64_t refused_bytes;
     bool alone;       /* it exhausts the device or needs it quiet; its test_budget() is then all there is */
     bool fresh;       /* it needs a worker that has run nothing else */
     uint64_t program; /* a hash of what it builds, or 0: tests that share it go to the same worker */

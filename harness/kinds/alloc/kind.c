@@ -23,7 +23,9 @@ static struct demand alloc_demand(struct param keys, const struct device_info *d
     uint64_t total = capped_product(params.size, params.count);
     bool skipped = params.size > device->max_alloc || (params.count > 1 && total > device->global_mem);
 
-    if (has_expectation(keys) || skipped)
+    if (has_expectation(keys))
+        return (struct demand){.refused_bytes = total};
+    if (skipped)
         return (struct demand){0};
 
     struct demand demand = {

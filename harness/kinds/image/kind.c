@@ -85,7 +85,9 @@ static struct demand image_demand(struct param keys, const struct device_info *d
 {
     struct geometry geometry = geometry_for(keys, device);
 
-    if (has_expectation(keys) || bytes_of(&geometry) > device->max_alloc)
+    if (has_expectation(keys))
+        return (struct demand){.refused_bytes = bytes_of(&geometry)};
+    if (bytes_of(&geometry) > device->max_alloc)
         return (struct demand){0};
     return (struct demand){.device_bytes = bytes_of(&geometry),
                            .program = hash_text(0, "kernels/image.cl"),

@@ -49,6 +49,7 @@ static struct demand demand(struct param keys, const struct device_info *device)
     if (!script->mistake) {
         demand.device_bytes = script->device_bytes;
         demand.host_bytes = script->host_bytes;
+        demand.refused_bytes = script->refused_bytes;
         demand.program = first_program(&arena, script);
         demand.seconds =
             (double)script->commands * seconds_per_command + (double)script->device_bytes * seconds_per_byte;

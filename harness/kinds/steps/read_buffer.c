@@ -77,6 +77,8 @@ void read_buffer(struct reader *reader, struct step *step)
     if (step->may_succeed || !step->may_be_invalid) {
         reader->live_bytes = capped_sum(reader->live_bytes, buffer->size);
         reader->script->device_bytes = max_u64(reader->script->device_bytes, reader->live_bytes);
+    } else {
+        reader->script->refused_bytes = capped_sum(reader->script->refused_bytes, buffer->size);
     }
 }
 

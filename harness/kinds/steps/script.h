@@ -168,6 +168,7 @@ struct script {
     bool ends_clean; /* no user event is failed or left unset */
     uint64_t device_bytes;
     uint64_t host_bytes;
+    uint64_t refused_bytes;
     uint64_t commands; /* how many steps run, rounds included */
 
     const char *mistake; /* the first, or NULL */

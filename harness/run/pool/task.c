@@ -40,7 +40,8 @@ json_t *task_prepare(struct task *task, const struct spec *spec, const struct de
         task->demand = spec->kind->demand(keys, &device->info);
         task->memory =
             capped_sum(task->demand.host_bytes, device->info.host_memory ? task->demand.device_bytes : 0);
-        task->most_memory = task->demand.alone ? usable_memory(budget) : task->memory;
+        task->most_memory =
+            task->demand.alone ? usable_memory(budget) : capped_sum(task->memory, task->demand.refused_bytes);
         /* Side by side, our own workers would fill the device, and it would be blamed for refusing them. */
         task->demand.alone |=
             !device->info.host_memory && task->demand.device_bytes > device->info.global_mem / 16;

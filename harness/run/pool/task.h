@@ -9,10 +9,11 @@ struct task {
     const struct spec *spec;
     uint64_t seed;
     struct demand demand;
-    uint64_t memory;      /* of the host, by estimate */
-    uint64_t most_memory; /* the same, or for a test that exhausts its device all that it may have */
-    double timeout;       /* the case's own, or 0 */
-    struct rule rule;     /* for a crash or a hang: the case's own, since the kind's is about data */
+    uint64_t memory; /* of the host, by estimate */
+    uint64_t
+        most_memory; /* with what should be refused, or for a test that exhausts its device all it may have */
+    double timeout;  /* the case's own, or 0 */
+    struct rule rule; /* for a crash or a hang: the case's own, since the kind's is about data */
     bool unoptimised;
     bool hurried;   /* the device is known to hang, so a shorter wait will do */
     bool continues; /* it must follow the seat's last task in the same worker */

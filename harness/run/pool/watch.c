@@ -70,6 +70,9 @@ static json_t *over_budget(const struct pool *pool, const struct pool_seat *seat
                                      "killed to hold the budget of %s",
                                      show_bytes(seat->resident).text, show_bytes(seat->task.memory).text,
                                      show_bytes(pool->limits.memory).text);
+    if (seat->task.demand.refused_bytes > 0)
+        result_add_detail(result, "the test also asks for %s that it expects the driver to refuse",
+                          show_bytes(seat->task.demand.refused_bytes).text);
     if (!is_runaway)
         result_add_detail(result, "the budget may be too small for this driver: raise --max-memory");
     json_object_set_new(result, "over_budget", json_true());

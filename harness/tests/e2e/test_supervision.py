@@ -158,6 +158,23 @@ def test_the_budget_is_held_by_watching_too(clconform):
     assert "raise --max-memory" in details(run.results["s/a"])
 
 
+@pytest.mark.parametrize(
+    "keys, verdict",
+    [
+        ("kind: alloc, size: 1MiB", "fail"),
+        ("kind: alloc, size: max_alloc+1, expect: CL_INVALID_BUFFER_SIZE", "error"),
+        ("kind: image, type: 1d-buffer, dimension: width, extent: past-max, expect: CL_INVALID_IMAGE_SIZE", "error"),
+        ("kind: steps, steps: [{buffer: {name: b, type: uchar, count: max_alloc+1, expect: CL_INVALID_BUFFER_SIZE}}]", "error"),
+    ],
+    ids=["unasked", "alloc", "image", "steps"],
+)
+def test_a_driver_is_blamed_only_for_memory_that_was_not_asked_for(clconform, keys, verdict):
+    case = clconform.case("{version: 1, suite: s, cases: [{name: a, %s}]}" % keys)
+    run = clconform(case, "--max-memory", "2200MiB", "--jobs", 1, *NO_SHRINKING, faulty="runaway-buffer")
+    assert "killed to hold the budget" in run.results["s/a"]["message"]
+    assert run.verdicts == {"s/a": verdict}
+
+
 def test_a_drivers_copies_of_written_data_do_not_pile_up(clconform):
     case = "{version: 1, suite: s, cases: [{name: a, kind: alloc, size: 512MiB, write: transfer, read: transfer}]}"
     run = clconform(clconform.case(case), "--max-memory", "850MiB", "--jobs", 1, faulty="write-behind")

@@ -127,15 +127,27 @@ static cl_int flood_output(struct faulty_command *command)
     return self.submit(command);
 }
 
-static cl_int eat_memory(struct faulty_command *command)
+static _Noreturn void eat_memory(void)
 {
-    if (!faulty_is_launch(command))
-        return self.submit(command);
-
     volatile char *memory = faulty_resize(NULL, self.number * FAULTY_MIB);
     for (size_t at = 0; at < self.number * FAULTY_MIB; at += 4 * FAULTY_KIB)
         memory[at] = 1;
     faulty_hang();
+}
+
+static cl_int eat_memory_at_launch(struct faulty_command *command)
+{
+    if (faulty_is_launch(command))
+        eat_memory();
+    return self.submit(command);
+}
+
+static cl_mem eat_memory_at_creation(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                                     cl_int *code)
+{
+    if (size >= FAULTY_MIB)
+        eat_memory();
+    return self.next.clCreateBuffer(context, flags, size, host, code);
 }
 
 static cl_int leave_child(struct faulty_command *command)
@@ -171,7 +183,10 @@ static const struct faulty_mode modes[] = {
     {"no-device", FAULTY_HARNESS, "The platform has no device.", .hooks.clGetDeviceIDs = find_no_device},
     {"flood-output", FAULTY_HARNESS, "The first launch prints N MiB.", .number = 64, .command = flood_output},
     {"runaway-memory", FAULTY_HARNESS, "A launch takes N MiB of host memory and never returns.",
-     .number = 2048, .command = eat_memory},
+     .number = 2048, .command = eat_memory_at_launch},
+    {"runaway-buffer", FAULTY_HARNESS,
+     "Creating a buffer of 1 MiB or more takes N MiB of host memory and never returns.", .number = 2400,
+     .hooks.clCreateBuffer = eat_memory_at_creation},
     {"fail-once", FAULTY_HARNESS,
      "One launch is lost, and none after it in any process with the same FAULTY_STATE.",
      .command = lose_one_launch_ever},
