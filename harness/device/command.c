@@ -112,6 +112,12 @@ void commands_retire(struct test *test)
     retire(test, RETIRE_ALL);
 }
 
+/* A wait may never end while a user event is unset, or after one has been failed. */
+static bool may_wait(const struct test *test)
+{
+    return !test->unset_events && !test->dependency_failed;
+}
+
 /* Nothing is judged here: the command's status tells what became of it. */
 static void wait_for(struct test *test, struct command command)
 {
@@ -125,7 +131,7 @@ static void wait_for(struct test *test, struct command command)
  * device takes it in, those copies would pile up in host memory. */
 static void catch_up(struct test *test)
 {
-    if (test->command_count > UNWATCHED_COMMANDS && !test->unset_events && !test->dependency_failed)
+    if (test->command_count > UNWATCHED_COMMANDS && may_wait(test))
         wait_for(test, test->commands[test->command_count - 1]);
 }
 
@@ -160,7 +166,7 @@ void command_enqueued(struct call *call)
 
 void commands_drain(struct test *test)
 {
-    if (test->unset_events || test->outcome.abandoned || test->dependency_failed)
+    if (test->outcome.abandoned || !may_wait(test))
         return;
     struct trace *trace = test->session->trace;
     for (const struct queue *queue = test->queues; queue; queue = queue->next) {
@@ -191,7 +197,7 @@ void test_finish(struct test *test)
     /* A command may wait for one in another queue, which need not start before that queue is flushed. */
     for (struct queue *queue = test->queues; queue; queue = queue->next)
         queue_flush(test, queue);
-    if (!test->unset_events && !test->dependency_failed) {
+    if (may_wait(test)) {
         for (size_t i = 0; i < test->command_count && test_ok(test); i++)
             wait_for(test, test->commands[i]);
         commands_retire(test);

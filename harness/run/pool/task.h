@@ -10,9 +10,9 @@ struct task {
     uint64_t seed;
     struct demand demand;
     uint64_t memory; /* of the host, by estimate */
-    uint64_t
-        most_memory; /* with what should be refused, or for a test that exhausts its device all it may have */
-    double timeout;  /* the case's own, or 0 */
+    /* The same plus what should be refused, or for a test that exhausts its device all that it may have. */
+    uint64_t most_memory;
+    double timeout;   /* the case's own, or 0 */
     struct rule rule; /* for a crash or a hang: the case's own, since the kind's is about data */
     bool unoptimised;
     bool hurried;   /* the device is known to hang, so a shorter wait will do */
