@@ -21,6 +21,6 @@ foreach(file IN LISTS kind_files)
     string(APPEND kind_addresses "&${kind}_kind, ")
 endforeach()
 file(GENERATE OUTPUT ${CMAKE_BINARY_DIR}/generated/registry.c CONTENT
-     "#include \"kinds/kind.h\"\n${kind_declarations}const struct kind *const kinds[] = {${kind_addresses}NULL};\n")
+     "#include \"kinds/registry.h\"\n${kind_declarations}const struct kind *const kinds[] = {${kind_addresses}NULL};\n")
 
 set(generated_sources ${CMAKE_BINARY_DIR}/generated/embedded_files.c ${CMAKE_BINARY_DIR}/generated/registry.c)

@@ -1,4 +1,4 @@
-/* Writes or checks the pattern of harness/kinds/pattern_data.h, in blocks of four 64-bit cells.
+/* Writes or checks the pattern of harness/testlib/pattern_data.h, in blocks of four 64-bit cells.
  *
  * Shape: no barriers, local memory or atomics, so that nothing but memory is on trial. Each work-item takes
  * `run` blocks that are `stride` apart: 1, as a CPU likes, or the work-group size, which coalesces on a GPU.

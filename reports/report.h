@@ -5,9 +5,9 @@
 #pragma once
 
 #include "base/arena.h"
+#include "journal/baseline.h"
 #include "reports/name_index.h"
 #include "reports/reports.h"
-#include "run/baseline.h"
 
 enum {
     SEEDS_KEPT = 20,   /* failing seeds of one test */

@@ -1,7 +1,7 @@
 /* The command line. One table of commands and one of options serve both the parser and the help. */
 #pragma once
 
-#include "run/request.h"
+#include "supervisor/request.h"
 
 enum command {
     COMMAND_RUN,

@@ -2,10 +2,10 @@
 #include "cli/bench_table.h"
 #include "cli/device_commands.h"
 #include "cli/output.h"
+#include "model/result.h"
 #include "reports/reports.h"
-#include "run/complain.h"
-#include "run/discovery/labels.h"
-#include "run/result.h"
+#include "supervisor/complain.h"
+#include "supervisor/discovery/labels.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The subcommands besides `run` that need drivers. Each returns the exit status. */
 #pragma once
 
-#include "run/request.h"
+#include "supervisor/request.h"
 
 /* Every driver, platform and device, with its limits. */
 int devices_command(const struct run_request *request, bool as_json);

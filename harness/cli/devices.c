@@ -1,8 +1,8 @@
 #include "cli/device_commands.h"
 #include "cli/output.h"
 #include "reports/reports.h"
-#include "run/complain.h"
-#include "run/discovery/labels.h"
+#include "supervisor/complain.h"
+#include "supervisor/discovery/labels.h"
 
 static json_t *driver_to_json(const struct driver *driver)
 {

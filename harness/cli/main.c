@@ -2,9 +2,9 @@
 #include "cli/device_commands.h"
 #include "cli/help.h"
 #include "cli/report_commands.h"
-#include "run/complain.h"
-#include "run/process/child.h"
-#include "run/run.h"
+#include "supervisor/complain.h"
+#include "supervisor/run.h"
+#include "worker/child.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "cli/output.h"
 
-#include "run/complain.h"
+#include "supervisor/complain.h"
 
 #include <errno.h>
 #include <stdio.h>

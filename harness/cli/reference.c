@@ -2,7 +2,9 @@
 #include "cli/case_commands.h"
 
 #include "cli/output.h"
+#include "kinds/registry.h"
 #include "plan/case_file.h"
+#include "testlib/common_keys.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,9 +3,11 @@
 #include "cli/case_commands.h"
 
 #include "cli/output.h"
-#include "device/codes.h"
+#include "kinds/registry.h"
+#include "model/codes.h"
 #include "plan/case_file.h"
 #include "plan/test_id.h"
+#include "testlib/common_keys.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/strbuf.h"
-#include "device/info.h"
 #include "device/trace.h"
+#include "model/info.h"
 
 /* Asks the loader for everything that it shows:
  *   {"platforms": [{"name", "vendor", "version", "error", "devices": [device_info_to_json()]}], "error"}

@@ -11,9 +11,9 @@
 #pragma once
 
 #include "base/arena.h"
-#include "device/codes.h"
-#include "device/info.h"
-#include "device/observation.h"
+#include "model/codes.h"
+#include "model/info.h"
+#include "model/observation.h"
 
 struct test;
 

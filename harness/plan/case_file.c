@@ -1,7 +1,8 @@
 #include "plan/case_file.h"
 
+#include "base/decode.h"
 #include "base/random.h"
-#include "plan/decode.h"
+#include "kinds/registry.h"
 #include "plan/test_id.h"
 
 #include <string.h>

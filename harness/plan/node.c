@@ -1,6 +1,6 @@
 #include "plan/node.h"
 
-#include "plan/text_table.h"
+#include "base/text_table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* YAML as a tree of text, with aliases and `<<` resolved, no duplicate keys, and a bounded size. */
 #pragma once
 
-#include "plan/mistakes.h"
+#include "model/mistakes.h"
 
 enum {
     DEEPEST_NESTING = 32,

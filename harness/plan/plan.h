@@ -1,7 +1,7 @@
 /* From case files to the ordered list of tests that a run has. Needs no device. */
 #pragma once
 
-#include "plan/spec.h"
+#include "model/spec.h"
 
 enum profile {
     PROFILE_QUICK,

@@ -1,6 +1,6 @@
 #include "plan/plan.h"
 
-#include "plan/mistakes.h"
+#include "model/mistakes.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 #include "plan/reader.h"
 
+#include "testlib/common_keys.h"
+
 #include <ctype.h>
 #include <string.h>
 

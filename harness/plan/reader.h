@@ -1,10 +1,10 @@
 /* Turns YAML into values by a table of keys. A function that returns NULL has reported a mistake. */
 #pragma once
 
-#include "kinds/kind.h"
+#include "base/text_table.h"
+#include "model/kind.h"
+#include "model/value.h"
 #include "plan/node.h"
-#include "plan/text_table.h"
-#include "plan/value.h"
 
 enum {
     LARGEST_FILE = 16 * 1024 * 1024 /* of cases, or of kernel source */

@@ -1,10 +1,10 @@
 #include "plan/reader.h"
 
+#include "base/decode.h"
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/random.h"
-#include "device/codes.h"
-#include "plan/decode.h"
+#include "model/codes.h"
 #include "plan/plan.h"
 
 #include <ctype.h>

@@ -1,8 +1,9 @@
 #include "plan/setting.h"
 
+#include "base/decode.h"
 #include "base/random.h"
 #include "plan/binding.h"
-#include "plan/decode.h"
+#include "plan/spec_json.h"
 #include "plan/test_id.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A key that is set from outside the case file: by --set, or by spec_with(). */
 #pragma once
 
+#include "model/spec.h"
 #include "plan/reader.h"
-#include "plan/spec.h"
 
 /* The `file` in the location of such a value, whose line is 0. */
 extern const char setting_origin[];

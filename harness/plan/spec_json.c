@@ -3,10 +3,12 @@
  *   a scalar      its text                  a list         an array of values
  *   a file        {path, text}              a mapping      an object of values, without defaults
  *   a random draw {draw, from, to}  */
-#include "plan/spec.h"
+#include "model/spec.h"
 
+#include "kinds/registry.h"
 #include "plan/reader.h"
 #include "plan/setting.h"
+#include "plan/spec_json.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The spelling of test ids: suite/case/key=label/... */
 #pragma once
 
-#include "plan/value.h"
+#include "model/value.h"
 
 enum {
     LONGEST_NAME = 80, /* of a suite, a case, a variant or a label */

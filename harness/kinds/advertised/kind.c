@@ -1,3 +1,4 @@
+#include "device/test.h"
 #include "kinds/advertised/minimum.h"
 #include "kinds/advertised/relation.h"
 

@@ -1,7 +1,7 @@
 #include "kinds/advertised/minimum.h"
 
 #include "device/limit.h"
-#include "kinds/repro.h"
+#include "repro/repro.h"
 
 /* One list gives both the names, for the key, and the table. After the query's type come the version that
  * introduced it, then the minimums before 2.0 and from 2.0 on, for the full and then the embedded profile. */

@@ -1,7 +1,7 @@
 /* The least that the specification lets a device advertise, by version and profile. */
 #pragma once
 
-#include "kinds/kind.h"
+#include "model/kind.h"
 
 /* Ends in NULL. The functions take an index into it. */
 extern const char *const minimum_names[];

@@ -3,7 +3,7 @@
 #include "base/embedded.h"
 #include "device/kernel.h"
 #include "device/limit.h"
-#include "kinds/repro.h"
+#include "repro/repro.h"
 
 /* Each relation has the form: an amount is at most a bound. */
 struct sides {

@@ -1,7 +1,7 @@
 /* Limits that must not contradict each other. */
 #pragma once
 
-#include "kinds/kind.h"
+#include "model/kind.h"
 
 /* Ends in NULL. The functions take an index into it. */
 extern const char *const relation_names[];

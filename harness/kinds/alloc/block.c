@@ -1,7 +1,7 @@
 #include "kinds/alloc/block.h"
 
 #include "base/random.h"
-#include "kinds/stream.h"
+#include "testlib/stream.h"
 
 #include <string.h>
 

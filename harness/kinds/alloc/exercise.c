@@ -1,6 +1,6 @@
 #include "kinds/alloc/experiments.h"
 #include "kinds/alloc/true_limit.h"
-#include "kinds/rounds.h"
+#include "testlib/rounds.h"
 
 static const struct rule size_rule = {
     .type = RULE_REQUIRED,

@@ -1,6 +1,6 @@
 #include "kinds/alloc/experiments.h"
 #include "kinds/alloc/true_limit.h"
-#include "kinds/usage.h"
+#include "testlib/usage.h"
 
 #include <sys/mman.h>
 

@@ -1,5 +1,5 @@
 #include "kinds/alloc/experiments.h"
-#include "kinds/repro.h"
+#include "repro/repro.h"
 
 #include <string.h>
 

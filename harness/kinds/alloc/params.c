@@ -1,7 +1,7 @@
 #include "kinds/alloc/params.h"
 
 #include "base/random.h"
-#include "kinds/rounds.h"
+#include "testlib/rounds.h"
 
 enum {
     WRITE_CHOICE_FILL = PATTERN_BY_COPY + 1,

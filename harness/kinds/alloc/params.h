@@ -1,9 +1,9 @@
 /* The keys of an `alloc` case, read into what the experiment needs. */
 #pragma once
 
-#include "kinds/expectation.h"
-#include "kinds/memory_flags.h"
-#include "kinds/pattern.h"
+#include "testlib/expectation.h"
+#include "testlib/memory_flags.h"
+#include "testlib/pattern.h"
 
 enum host_pointer {
     HOST_POINTER_AUTO,

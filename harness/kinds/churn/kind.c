@@ -1,9 +1,10 @@
 /* Create, multiply, release, as an array library does for each operation. */
+#include "model/kind.h"
 #include "base/random.h"
-#include "kinds/chain.h"
-#include "kinds/exhaust/params.h"
-#include "kinds/repro.h"
-#include "kinds/rules.h"
+#include "repro/repro.h"
+#include "testlib/chain.h"
+#include "testlib/overcommit.h"
+#include "testlib/rules.h"
 
 enum release_style {
     RELEASE_PROMPT,

@@ -1,8 +1,8 @@
 /* Several host threads, queues and devices on one context. */
-#include "kinds/kind.h"
+#include "model/kind.h"
 #include "base/random.h"
-#include "kinds/chain.h"
-#include "kinds/repro.h"
+#include "repro/repro.h"
+#include "testlib/chain.h"
 
 enum {
     MOST_QUEUES = 16,

@@ -1,6 +1,6 @@
 #include "kinds/exhaust/address_cap.h"
 
-#include "kinds/usage.h"
+#include "testlib/usage.h"
 
 #include <errno.h>
 #include <malloc.h>

@@ -1,7 +1,7 @@
 #include "kinds/exhaust/hoard.h"
 
 #include "base/random.h"
-#include "kinds/memory_flags.h"
+#include "testlib/memory_flags.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "kinds/exhaust/params.h"
 #include "kinds/exhaust/run.h"
-#include "kinds/repro.h"
+#include "repro/repro.h"
 
 static const struct rule exhaustion_rule = {
     .type = RULE_ROBUSTNESS,

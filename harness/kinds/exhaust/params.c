@@ -1,6 +1,7 @@
 #include "kinds/exhaust/params.h"
 
-#include "kinds/memory_flags.h"
+#include "testlib/memory_flags.h"
+#include "testlib/overcommit.h"
 
 #include <string.h>
 
@@ -100,14 +101,6 @@ bool exhaust_validate(struct param keys, struct param *where, struct strbuf *err
     else
         return true;
     return false;
-}
-
-uint64_t buffers_past_global_memory(const struct device_info *device, uint64_t size)
-{
-    const uint64_t one_past = device->global_mem / size + 1;
-    if (strcmp(device->type, "cpu") != 0)
-        return one_past;
-    return max_u64(one_past, capped_sum(device->global_mem, device->global_mem / 4) / size);
 }
 
 /* Only kernels get through a discrete device's memory in seconds, or put every core to work on all of a

@@ -1,8 +1,8 @@
 /* The keys of the kind `exhaust`. */
 #pragma once
 
-#include "kinds/kind.h"
-#include "kinds/pattern.h"
+#include "model/kind.h"
+#include "testlib/pattern.h"
 
 enum exhaust_check {
     CHECK_INTEGRITY,
@@ -40,6 +40,3 @@ extern const struct key exhaust_keys[];
 
 struct exhaust_params exhaust_params_of(struct param keys, const struct device_info *device);
 bool exhaust_validate(struct param keys, struct param *where, struct strbuf *error);
-/* The most memory that a test may ask of a device, in buffers of `size` bytes: 125% of its global memory, and
- * on anything but a CPU no more than one buffer past it, since the rest could be paged to the host. */
-uint64_t buffers_past_global_memory(const struct device_info *device, uint64_t size);

@@ -1,10 +1,10 @@
 #include "kinds/exhaust/run.h"
 
 #include "kinds/exhaust/hoard.h"
-#include "kinds/memory_flags.h"
-#include "kinds/rules.h"
-#include "kinds/scan/workload.h"
-#include "kinds/sort/workload.h"
+#include "testlib/memory_flags.h"
+#include "testlib/rules.h"
+#include "testlib/scan/workload.h"
+#include "testlib/sort/workload.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The experiments of the kind `exhaust`. */
 #pragma once
 
-#include "kinds/kind.h"
+#include "model/kind.h"
 
 void exhaust_run(struct test *test, struct param keys);

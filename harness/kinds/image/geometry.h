@@ -1,7 +1,7 @@
 /* The types of image, and the limits on each of their dimensions. */
 #pragma once
 
-#include "device/info.h"
+#include "model/info.h"
 
 #include <CL/cl.h>
 

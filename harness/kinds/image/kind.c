@@ -1,8 +1,9 @@
 #include "base/embedded.h"
 #include "base/random.h"
-#include "kinds/expectation.h"
+#include "device/test.h"
 #include "kinds/image/pixels.h"
-#include "kinds/repro.h"
+#include "repro/repro.h"
+#include "testlib/expectation.h"
 
 enum named_extent {
     EXTENT_MAX,

@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "device/kernel.h"
-#include "kinds/stream.h"
+#include "testlib/stream.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,12 +2,12 @@
  *
  * A stage is GROWTH_INTERVALS equal intervals. Most tests end after the first. An amount that grew steadily
  * in it gets further stages, each twice as long, and is a leak only if it grows steadily in all of them. */
-#include "kinds/kind.h"
-#include "kinds/chain.h"
+#include "model/kind.h"
 #include "kinds/leak/growth.h"
 #include "kinds/leak/operations.h"
-#include "kinds/repro.h"
-#include "kinds/usage.h"
+#include "repro/repro.h"
+#include "testlib/chain.h"
+#include "testlib/usage.h"
 
 #include <math.h>
 #include <string.h>

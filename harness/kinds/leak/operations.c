@@ -1,7 +1,7 @@
 #include "kinds/leak/operations.h"
 
 #include "base/random.h"
-#include "kinds/chain.h"
+#include "testlib/chain.h"
 
 #include <string.h>
 

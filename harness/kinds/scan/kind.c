@@ -1,7 +1,7 @@
-#include "kinds/kind.h"
-#include "kinds/rounds.h"
-#include "kinds/rules.h"
-#include "kinds/scan/reproduce.h"
+#include "model/kind.h"
+#include "testlib/rounds.h"
+#include "testlib/rules.h"
+#include "testlib/scan/reproduce.h"
 
 static const struct key scan_keys[] = {
     {.name = "mode",

@@ -1,6 +1,6 @@
 #include "kinds/select/experiment.h"
 
-#include "kinds/scan/scanner.h"
+#include "testlib/scan/scanner.h"
 
 struct trial {
     const struct select_experiment *experiment;

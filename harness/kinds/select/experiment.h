@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "kinds/scan/shape.h"
 #include "kinds/select/oracle.h"
+#include "testlib/scan/shape.h"
 
 struct select_experiment {
     struct select_problem problem;

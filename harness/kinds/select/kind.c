@@ -1,7 +1,7 @@
-#include "kinds/kind.h"
-#include "kinds/rules.h"
-#include "kinds/scan/reproduce.h"
+#include "model/kind.h"
 #include "kinds/select/experiment.h"
+#include "testlib/rules.h"
+#include "testlib/scan/reproduce.h"
 
 static const struct key select_keys[] = {
     {.name = "op",

@@ -1,8 +1,8 @@
 /* The input of a selection, and what must come of it. */
 #pragma once
 
-#include "kinds/scan/type.h"
-#include "kinds/stream.h"
+#include "testlib/scan/type.h"
+#include "testlib/stream.h"
 
 enum select_op {
     SELECT_COPY_IF,

@@ -1,11 +1,11 @@
 /* The kind `sort`: a device-wide sort of generated keys, checked for order, permutation and stability. */
-#include "kinds/kind.h"
+#include "model/kind.h"
 
 #include "base/random.h"
-#include "kinds/rules.h"
-#include "kinds/sort/layout.h"
 #include "kinds/sort/reproduce.h"
-#include "kinds/sort/run.h"
+#include "testlib/rules.h"
+#include "testlib/sort/layout.h"
+#include "testlib/sort/run.h"
 
 static uint64_t sort_tile(struct param keys, const struct device_info *device)
 {

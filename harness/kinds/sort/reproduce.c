@@ -1,9 +1,9 @@
 #include "kinds/sort/reproduce.h"
 
 #include "device/kernel.h"
-#include "kinds/sort/data.h"
-#include "kinds/sort/launches.h"
-#include "kinds/sort/run.h"
+#include "testlib/sort/data.h"
+#include "testlib/sort/launches.h"
+#include "testlib/sort/run.h"
 
 #include <stdlib.h>
 

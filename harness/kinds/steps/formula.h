@@ -4,8 +4,8 @@
  * double it is computed in double, so that 1/2 is a half. */
 #pragma once
 
-#include "kinds/element.h"
-#include "plan/expr.h"
+#include "model/expr.h"
+#include "testlib/element.h"
 
 struct formula_error {
     const char *cause;

@@ -1,5 +1,5 @@
 /* The kind `steps`: OpenCL calls and checks that a case spells out, one after the other. */
-#include "kinds/kind.h"
+#include "model/kind.h"
 
 #include "base/random.h"
 #include "kinds/steps/run.h"

@@ -1,7 +1,7 @@
 /* The steps that make buffers and move their data. */
 #include "kinds/steps/run.h"
 
-#include "kinds/stream.h"
+#include "testlib/stream.h"
 
 #include <string.h>
 

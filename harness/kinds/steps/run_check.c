@@ -1,9 +1,9 @@
 /* The step `check`. */
 #include "kinds/steps/run.h"
 
-#include "kinds/mismatch.h"
 #include "kinds/steps/formula.h"
-#include "kinds/stream.h"
+#include "testlib/mismatch.h"
+#include "testlib/stream.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,10 +4,10 @@
 
 #include "base/strbuf.h"
 #include "device/buffer.h"
-#include "kinds/element.h"
-#include "kinds/memory_flags.h"
-#include "plan/key.h"
-#include "plan/param.h"
+#include "model/key.h"
+#include "model/param.h"
+#include "testlib/element.h"
+#include "testlib/memory_flags.h"
 
 /* In the order of step_keys. */
 enum step_type {

@@ -4,7 +4,7 @@
 
 #include "base/strbuf.h"
 #include "device/parameter.h"
-#include "kinds/element.h"
+#include "testlib/element.h"
 
 /* Looks for a character outside comments and strings that is not ASCII, and describes the first. */
 bool source_has_stray_character(const char *source, struct strbuf *description);

@@ -1,8 +1,8 @@
 /* Turns a script into the C of a reproducer. Numbers stay the expressions that the case gave. */
 #pragma once
 
-#include "kinds/repro.h"
 #include "kinds/steps/script.h"
+#include "repro/repro.h"
 
 void script_translate(struct repro *repro, const struct script *script, struct param keys);
 

@@ -1,6 +1,6 @@
-#include "kinds/mismatch.h"
-#include "kinds/pattern_data.h"
 #include "kinds/transfer/experiments.h"
+#include "testlib/mismatch.h"
+#include "testlib/pattern_data.h"
 
 #include <string.h>
 

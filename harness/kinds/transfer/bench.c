@@ -1,6 +1,6 @@
-#include "kinds/pattern.h"
-#include "kinds/rounds.h"
 #include "kinds/transfer/experiments.h"
+#include "testlib/pattern.h"
+#include "testlib/rounds.h"
 
 struct copy {
     struct pattern *pattern;

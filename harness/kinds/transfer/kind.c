@@ -1,8 +1,8 @@
-#include "kinds/kind.h"
+#include "model/kind.h"
 #include "base/random.h"
-#include "kinds/repro.h"
-#include "kinds/rounds.h"
 #include "kinds/transfer/experiments.h"
+#include "repro/repro.h"
+#include "testlib/rounds.h"
 
 #include <string.h>
 

@@ -77,7 +77,7 @@ def test_oclgrind_would_report_a_race_and_an_unset_value(clconform):
 
 
 def test_every_kernel_file_belongs_to_an_algorithm():
-    listed = set(re.findall(r'"sort/(\w+\.cl)"', (ROOT / "harness/kinds/sort/layout.c").read_text()))
+    listed = set(re.findall(r'"sort/(\w+\.cl)"', (ROOT / "harness/testlib/sort/layout.c").read_text()))
 
     assert listed == {path.name for path in (ROOT / "kernels/sort").iterdir()}
 

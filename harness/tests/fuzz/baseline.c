@@ -1,4 +1,4 @@
-#include "run/baseline.h"
+#include "journal/baseline.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,5 +1,6 @@
 /* Whatever loads must also bind, survive the way to a worker, and take a setting. */
 #include "plan/plan.h"
+#include "plan/spec_json.h"
 
 #include <string.h>
 

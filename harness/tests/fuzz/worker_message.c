@@ -1,10 +1,10 @@
 /* Any bytes as what a child sends, through the framing, the parser and all that reads a message. */
-#include "device/info.h"
-#include "run/discovery/labels.h"
-#include "run/process/message.h"
-#include "run/process/process.h"
-#include "run/result.h"
-#include "run/triage/signature.h"
+#include "model/info.h"
+#include "model/result.h"
+#include "supervisor/discovery/labels.h"
+#include "supervisor/process/process.h"
+#include "supervisor/triage/signature.h"
+#include "worker/message.h"
 
 #include <stdlib.h>
 #include <string.h>

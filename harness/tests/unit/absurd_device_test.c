@@ -1,8 +1,8 @@
 /* The supervisor estimates tests and writes reproducers from what a driver says of itself, in its own
  * process. No answer may bring it down. */
-#include "kinds/repro.h"
 #include "plan/plan.h"
-#include "run/pool/task.h"
+#include "repro/repro.h"
+#include "supervisor/pool/task.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "run/baseline.h"
+#include "journal/baseline.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "plan/expr.h"
+#include "model/expr.h"
 #include "plan/plan.h"
 
 #include <criterion/criterion.h>

@@ -1,5 +1,5 @@
-#include "device/codes.h"
-#include "run/judge.h"
+#include "model/codes.h"
+#include "model/judge.h"
 
 #include <criterion/criterion.h>
 

@@ -1,5 +1,5 @@
 #include "device/state.h"
-#include "kinds/mismatch.h"
+#include "testlib/mismatch.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

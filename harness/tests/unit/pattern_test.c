@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "kinds/pattern_data.h"
+#include "testlib/pattern_data.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 #include "base/random.h"
-#include "kinds/kind.h"
+#include "model/kind.h"
 #include "plan/plan.h"
 #include "plan/selection.h"
+#include "plan/spec_json.h"
 
 #include <criterion/criterion.h>
 #include <fnmatch.h>

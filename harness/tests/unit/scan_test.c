@@ -1,6 +1,6 @@
 #include "base/random.h"
-#include "kinds/scan/oracle.h"
-#include "kinds/scan/shape.h"
+#include "testlib/scan/oracle.h"
+#include "testlib/scan/shape.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "kinds/sort/launches.h"
+#include "testlib/sort/launches.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

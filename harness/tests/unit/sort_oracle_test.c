@@ -1,6 +1,6 @@
 #include "base/random.h"
-#include "kinds/sort/ledger.h"
-#include "kinds/sort/oracle.h"
+#include "testlib/sort/ledger.h"
+#include "testlib/sort/oracle.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,7 +1,8 @@
 #include "base/random.h"
-#include "kinds/kind.h"
 #include "kinds/steps/script.h"
+#include "model/kind.h"
 #include "plan/plan.h"
+#include "testlib/common_keys.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -1,12 +1,12 @@
 #include "base/file.h"
 #include "base/random.h"
-#include "run/discovery/labels.h"
-#include "run/host.h"
-#include "run/process/message.h"
-#include "run/process/stall.h"
-#include "run/schedule.h"
-#include "run/triage/hangs.h"
-#include "run/triage/search.h"
+#include "supervisor/discovery/labels.h"
+#include "supervisor/host.h"
+#include "supervisor/process/stall.h"
+#include "supervisor/schedule.h"
+#include "supervisor/triage/hangs.h"
+#include "supervisor/triage/search.h"
+#include "worker/message.h"
 
 #include <criterion/criterion.h>
 #include <ftw.h>

@@ -1,0 +1,59 @@
+#include "base/text_table.h"
+
+#include "base/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_CAPACITY = 16
+};
+
+struct text_slot {
+    uint64_t hash;
+    const char *text;
+    const void *item;
+};
+
+static struct text_slot *slot_for(const struct text_table *table, uint64_t hash, const char *text)
+{
+    for (uint64_t at = hash;; at++) {
+        struct text_slot *slot = &table->slots[at & (table->capacity - 1)];
+        if (!slot->text || (slot->hash == hash && strcmp(slot->text, text) == 0))
+            return slot;
+    }
+}
+
+static void enlarge(struct text_table *table)
+{
+    const struct text_table old = *table;
+    table->capacity = old.capacity > 0 ? 2 * old.capacity : FIRST_CAPACITY;
+    table->slots = xcalloc(table->capacity, sizeof *table->slots);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].text)
+            *slot_for(table, old.slots[i].hash, old.slots[i].text) = old.slots[i];
+    free(old.slots);
+}
+
+const void *text_table_get(const struct text_table *table, const char *text)
+{
+    return table->count > 0 ? slot_for(table, hash_text(0, text), text)->item : NULL;
+}
+
+const void *text_table_put(struct text_table *table, const char *text, const void *item)
+{
+    if (4 * table->count >= 3 * table->capacity)
+        enlarge(table);
+    const uint64_t hash = hash_text(0, text);
+    struct text_slot *slot = slot_for(table, hash, text);
+    const void *before = slot->item;
+    table->count += !before;
+    *slot = (struct text_slot){.hash = hash, .text = text, .item = item};
+    return before;
+}
+
+void text_table_release(struct text_table *table)
+{
+    free(table->slots);
+    *table = (struct text_table){0};
+}

@@ -1,0 +1,52 @@
+/* Known failures: lines of `id,Status`, in a file, or in a folder with a file for each device. */
+#pragma once
+
+#include "base/json.h"
+#include "base/strbuf.h"
+#include "model/verdict.h"
+
+enum {
+    LARGEST_BASELINE = 256 * 1024 * 1024
+};
+
+struct baseline_entry {
+    const char *id;
+    enum verdict verdict; /* VERDICT_SKIP where the line says Skip, VERDICT_PASS where it says Pass */
+    const char *reason;   /* the comment on its line or above its group of lines, or "" */
+    uint32_t line;
+};
+
+struct baseline {
+    const char *file; /* NULL where a folder has none for this device, which leaves the baseline empty */
+    const struct baseline_entry *entries;
+    size_t count;
+    struct baseline_store *store;
+};
+
+/* Reads `path`, or the file in that folder for this label and driver version. On bad input it returns false,
+ * with a line "file:line:column: cause" for each mistake appended to `error`, and nothing to release. */
+bool baseline_load(struct baseline *baseline, const char *path, const char *label, const char *driver_version,
+                   struct strbuf *error);
+bool baseline_parse(struct baseline *baseline, const char *name, const char *text, size_t length,
+                    struct strbuf *error);
+void baseline_release(struct baseline *baseline);
+
+/* NULL where the test is not listed. */
+const struct baseline_entry *baseline_find(const struct baseline *baseline, const char *id);
+
+enum standing {
+    STANDING_AS_EXPECTED, /* fine, and not listed as anything else */
+    STANDING_KNOWN,       /* went wrong, no worse than listed */
+    STANDING_NEW,
+    STANDING_WORSE,
+    STANDING_FIXED, /* listed as failing, and passes */
+};
+
+/* `entry` may be NULL. */
+enum standing baseline_standing(const struct baseline_entry *entry, enum verdict verdict, bool strict);
+/* The last three standings fail the run. */
+bool standing_fails(enum standing standing);
+/* "expected", "known", "new", "worse", "fixed". */
+const char *standing_name(enum standing standing);
+/* The Status that lists this verdict in a baseline; NULL for `error`, which cannot be listed. */
+const char *baseline_status(enum verdict verdict);

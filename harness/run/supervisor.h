@@ -1,7 +1,0 @@
-/* The loop that keeps the seats busy, round after round, until the tests are done or the run is stopped. */
-#pragma once
-
-#include "run/run.h"
-
-/* Starts at `run->round`. Afterwards each test of each round begun has a result, and no worker is left. */
-void supervise(struct run *run);

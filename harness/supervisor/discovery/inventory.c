@@ -1,0 +1,219 @@
+#include "supervisor/discovery/inventory.h"
+
+#include "base/file.h"
+#include "model/result.h"
+#include "supervisor/discovery/labels.h"
+#include "supervisor/discovery/probe.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *make_temporary_folder(struct arena *arena)
+{
+    const char *const places[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char *folder =
+            places[i] && places[i][0] == '/' ? arena_printf(arena, "%s/clconform-XXXXXX", places[i]) : NULL;
+        if (folder && mkdtemp(folder))
+            return folder;
+    }
+    die("cannot make a temporary folder: %s", strerror(errno));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    remove(path);
+    return 0;
+}
+
+static void remove_folder(const char *folder)
+{
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+/* Writes an .icd file into the private folder `name`, and returns that folder. */
+static const char *show_to_loader(struct inventory *inventory, const char *name, const struct icd *icd)
+{
+    struct arena *arena = &inventory->arena;
+    const char *folder = arena_printf(arena, "%s/%s", inventory->folder, name);
+    const char *line = arena_printf(arena, "%s\n", icd->library);
+    if (!file_make_folder(folder) ||
+        !file_replace(arena_printf(arena, "%s/%s.icd", folder, icd->name), line, strlen(line))) {
+        const int cause = errno;
+        remove_folder(inventory->folder);
+        die("cannot write in %s: %s", inventory->folder, strerror(cause));
+    }
+    return folder;
+}
+
+/* A left-over .icd file hurts nobody's results, unless it is the very driver that was to be tested. */
+static json_t *load_failure(const struct icd *icd, const char *cause)
+{
+    return result_observed(icd->asked_for ? SYMPTOM_MISTAKE : SYMPTOM_DEGRADED, "%s cannot be loaded: %s",
+                           icd->file ? icd->file : icd->library, cause);
+}
+
+static struct driver driver_from(const struct icd *icd, const struct probe_run *probe)
+{
+    struct driver driver = {*icd, probe->vendors, probe->survey, probe->failure};
+    const char *load_error = field_text(driver.survey, "load_error");
+    if (!driver.failure && !icd->library[0])
+        driver.failure = load_failure(icd, "the file cannot be read, or names no library");
+    else if (!driver.failure && load_error[0])
+        driver.failure = load_failure(icd, load_error);
+    return driver;
+}
+
+/* Two .icd files can name one library in different ways. */
+static bool is_listed(const struct inventory *inventory, const struct driver *driver)
+{
+    const char *path = field_text(driver->survey, "path");
+    for (size_t i = 0; i < inventory->driver_count && path[0] && driver->icd.library[0]; i++)
+        if (strcmp(field_text(inventory->drivers[i].survey, "path"), path) == 0)
+            return true;
+    return false;
+}
+
+static void release_driver(struct driver *driver)
+{
+    json_decref(driver->survey);
+    json_decref(driver->failure);
+}
+
+static void probe_drivers(struct inventory *inventory, const struct icd_list *icds,
+                          const struct inventory_request *request)
+{
+    struct arena *arena = &inventory->arena;
+    struct probe_run *probes = arena_alloc(arena, icds->count, sizeof *probes);
+    for (size_t i = 0; i < icds->count; i++) {
+        const struct icd *icd = &icds->items[i];
+        probes[i].vendors = show_to_loader(inventory, arena_printf(arena, "%zu", i), icd);
+        probes[i].library = icd->library;
+        probes[i].subject = arena_printf(arena, "the process that loaded %s", icd->library);
+    }
+    probes_run(probes, icds->count, request->timeout, request->signals);
+
+    inventory->drivers = arena_alloc(arena, icds->count, sizeof *inventory->drivers);
+    for (size_t i = 0; i < icds->count; i++) {
+        struct driver driver = driver_from(&icds->items[i], &probes[i]);
+        if (is_listed(inventory, &driver))
+            release_driver(&driver);
+        else
+            inventory->drivers[inventory->driver_count++] = driver;
+    }
+}
+
+static void list_devices(struct inventory *inventory)
+{
+    size_t capacity = 0;
+    for (size_t d = 0; d < inventory->driver_count; d++) {
+        const json_t *platforms = json_object_get(inventory->drivers[d].survey, "platforms");
+        for (size_t p = 0; p < json_array_size(platforms); p++) {
+            const json_t *devices = json_object_get(json_array_get(platforms, p), "devices");
+            for (size_t i = 0; i < json_array_size(devices); i++) {
+                const size_t index = inventory->device_count++;
+                inventory->devices = grow(inventory->devices, index, &capacity, sizeof *inventory->devices);
+                struct device *device = &inventory->devices[index];
+                *device = (struct device){
+                    .index = index, .driver = &inventory->drivers[d], .platform = p, .position = i};
+                device_info_from_json(json_array_get(devices, i), &inventory->arena, &device->info);
+            }
+        }
+    }
+}
+
+bool inventory_take(struct inventory *inventory, const struct inventory_request *request,
+                    struct strbuf *error)
+{
+    *inventory = (struct inventory){0};
+    struct icd_list icds = {0};
+    const bool found = icd_find(&icds, request->icds, &inventory->arena, error);
+    if (found) {
+        inventory->folder = make_temporary_folder(&inventory->arena);
+        probe_drivers(inventory, &icds, request);
+        list_devices(inventory);
+        label_devices(inventory->devices, inventory->device_count, &inventory->arena);
+    }
+    free(icds.items);
+    return found;
+}
+
+void inventory_release(struct inventory *inventory)
+{
+    if (inventory->folder)
+        remove_folder(inventory->folder);
+    for (size_t i = 0; i < inventory->driver_count; i++)
+        release_driver(&inventory->drivers[i]);
+    free(inventory->devices);
+    arena_release(&inventory->arena);
+    *inventory = (struct inventory){0};
+}
+
+static size_t count_devices(const json_t *survey)
+{
+    const json_t *platforms = json_object_get(survey, "platforms");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(platforms); i++)
+        count += json_array_size(json_object_get(json_array_get(platforms, i), "devices"));
+    return count;
+}
+
+/* No specification promises that drivers get along, so the worst that this gives is a `warn`. */
+static json_t *judge_together(const struct probe_run *probe, size_t drivers, size_t devices)
+{
+    static const char *const evidence[] = {"signal", "calls", "backtrace", "output"};
+    if (probe->failure && !result_went_wrong(probe->failure))
+        return json_incref(probe->failure);
+    if (probe->failure) {
+        json_t *result = result_observed(SYMPTOM_DEGRADED, "the installed drivers cannot share a process: %s",
+                                         field_text(probe->failure, "message"));
+        for (size_t i = 0; i < COUNT_OF(evidence); i++)
+            json_object_set(result, evidence[i], json_object_get(probe->failure, evidence[i]));
+        return result;
+    }
+    if (count_devices(probe->survey) < devices)
+        return result_observed(
+            SYMPTOM_DEGRADED,
+            "the installed drivers cannot share a process: together they show %zu devices, "
+            "and one by one %zu",
+            count_devices(probe->survey), devices);
+    return result_observed(SYMPTOM_NONE, "%zu drivers share a process", drivers);
+}
+
+json_t *inventory_try_together(struct inventory *inventory, const struct inventory_request *request)
+{
+    struct probe_run probe = {.subject = "one that loaded them all"};
+    size_t drivers = 0;
+    for (size_t i = 0; i < inventory->driver_count; i++) {
+        const struct driver *driver = &inventory->drivers[i];
+        if (driver->failure || !json_array_size(json_object_get(driver->survey, "platforms")))
+            continue;
+        probe.vendors = show_to_loader(inventory, "together", &driver->icd);
+        drivers++;
+    }
+    if (drivers < 2)
+        return NULL;
+    probes_run(&probe, 1, request->timeout, request->signals);
+    json_t *result =
+        probe.survey || probe.failure ? judge_together(&probe, drivers, inventory->device_count) : NULL;
+    json_decref(probe.survey);
+    json_decref(probe.failure);
+    return result;
+}
+
+const char *loader_path(struct arena *arena)
+{
+    Dl_info place = {0};
+    const void *function = dlsym(RTLD_NEXT, "clGetPlatformIDs");
+    char *path = function && dladdr(function, &place) ? realpath(place.dli_fname, NULL) : NULL;
+    const char *copy = arena_strdup(arena, path ? path : "");
+    free(path);
+    return copy;
+}

@@ -1,0 +1,51 @@
+/* Every driver and device of the machine, learned from one short-lived process for each driver. */
+#pragma once
+
+#include "model/info.h"
+#include "supervisor/discovery/icd.h"
+#include "supervisor/process/signals.h"
+
+struct driver {
+    struct icd icd;
+    const char *vendors; /* a private folder that shows a loader this driver alone */
+    json_t *survey;      /* its `survey` message; NULL where it sent none */
+    json_t *failure;     /* a result, where it did not load */
+};
+
+struct device {
+    size_t index; /* in the inventory */
+    const char *label;
+    const char *lone_label; /* its label where its driver is the only one */
+    const struct driver *driver;
+    size_t platform; /* these two are the indices of session_open() */
+    size_t position;
+    struct device_info info;
+};
+
+struct inventory {
+    struct arena arena;
+    const char *folder; /* temporary; it holds the private folders */
+    struct driver *drivers;
+    size_t driver_count;
+    struct device *devices;
+    size_t device_count;
+};
+
+struct inventory_request {
+    struct text_list icds; /* as icd_find() takes them */
+    double timeout;        /* for a driver to load */
+    struct signals *signals;
+};
+
+/* Returns false for bad input, with the cause appended to `error`. A stop signal leaves it partly filled. */
+bool inventory_take(struct inventory *inventory, const struct inventory_request *request,
+                    struct strbuf *error);
+/* Removes the private folders too, so no worker may start afterwards. */
+void inventory_release(struct inventory *inventory);
+
+/* Loads together all drivers that load one by one, as any application would, and returns a result that says
+ * how that went. NULL where there are fewer than two. */
+json_t *inventory_try_together(struct inventory *inventory, const struct inventory_request *request);
+
+/* The file of the ICD loader that this process is linked to. */
+const char *loader_path(struct arena *arena);

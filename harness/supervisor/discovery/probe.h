@@ -1,0 +1,17 @@
+/* Runs the short-lived processes that load drivers and say what they show. */
+#pragma once
+
+#include "base/json.h"
+#include "supervisor/process/signals.h"
+
+struct probe_run {
+    const char *vendors; /* the folder of .icd files that it sees */
+    const char *library; /* the one driver in that folder, or NULL */
+    const char *subject; /* what a failure's message calls the process */
+    /* The caller receives one of these two, or neither after a stop signal. */
+    json_t *survey;
+    json_t *failure;
+};
+
+/* All at once. It returns when each has ended, or has been killed for making no progress in `timeout`. */
+void probes_run(struct probe_run *probes, size_t count, double timeout, struct signals *signals);

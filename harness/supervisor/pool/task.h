@@ -1,0 +1,34 @@
+/* One test bound to a device and a seed: all that a worker needs, and all that it takes from the machine. */
+#pragma once
+
+#include "model/kind.h"
+#include "supervisor/discovery/inventory.h"
+
+struct task {
+    const struct device *device;
+    const struct spec *spec;
+    uint64_t seed;
+    struct demand demand;
+    uint64_t memory; /* of the host, by estimate */
+    /* The same plus what should be refused, or for a test that exhausts its device all that it may have. */
+    uint64_t most_memory;
+    double timeout;   /* the case's own, or 0 */
+    struct rule rule; /* for a crash or a hang: the case's own, since the kind's is about data */
+    bool unoptimised;
+    bool hurried;   /* the device is known to hang, so a shorter wait will do */
+    bool continues; /* it must follow the seat's last task in the same worker */
+};
+
+/* Returns NULL where the task can run. Otherwise it returns the result: a `skip` with what the device lacks
+ * or the figures of the memory budget, or an `error` where a value does not fit this device. */
+json_t *task_prepare(struct task *task, const struct spec *spec, const struct device *device, uint64_t seed,
+                     uint64_t budget);
+/* Where the test has a number for this key, gives it. */
+bool task_number(const struct task *task, const char *key, uint64_t *number);
+/* Whether the task runs alone in a way that leaves no room for work on that device. */
+bool task_excludes(const struct task *task, const struct device *other_device);
+
+/* Of the run's memory budget, what is set aside for a worker's driver and compiler, and what is left for the
+ * one test that has all the rest. */
+uint64_t worker_overhead(uint64_t budget);
+uint64_t usable_memory(uint64_t budget);

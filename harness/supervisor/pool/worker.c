@@ -1,0 +1,185 @@
+#include "supervisor/pool/worker.h"
+
+#include "base/clock.h"
+#include "model/result.h"
+#include "plan/spec_json.h"
+#include "supervisor/process/autopsy.h"
+#include "worker/child.h"
+#include "worker/message.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A crash handler can deadlock on a lock that the crashed code holds. */
+static const struct patience handler_patience = {.asleep = 3, .computing = 3};
+
+struct news worker_start(struct worker *worker, const struct device *device)
+{
+    char numbers[3][24];
+    snprintf(numbers[0], sizeof numbers[0], "%d", (int)getpid());
+    snprintf(numbers[1], sizeof numbers[1], "%zu", device->platform);
+    snprintf(numbers[2], sizeof numbers[2], "%zu", device->position);
+    const char *const arguments[] = {WORKER_COMMAND, numbers[0], numbers[1], numbers[2], NULL};
+    *worker = (struct worker){.device = device};
+    struct strbuf error = {0};
+    struct news news = {0};
+    if (process_start(&worker->process, arguments, device->driver->vendors, &error)) {
+        worker->state = WORKER_STARTING;
+        stall_reset(&worker->stall, &worker->process);
+    } else {
+        news = (struct news){NEWS_FAILED_START, result_observed(SYMPTOM_MISTAKE, "%s", strbuf_text(&error))};
+    }
+    strbuf_release(&error);
+    return news;
+}
+
+void worker_run(struct worker *worker, const struct task *task, uint64_t memory)
+{
+    json_t *job = json_pack("{so so so sb}", "spec", spec_to_json(task->spec), "seed", json_u64(task->seed),
+                            "budget", json_u64(memory), "unoptimised", task->unoptimised);
+    process_send(&worker->process, job);
+    json_decref(job);
+    free(worker->last_test);
+    worker->last_test = xstrdup(task->spec->id);
+    worker->state = WORKER_BUSY;
+    worker->task = *task;
+    worker->calls_before = worker->process.shared->trace.begun;
+    worker->since = clock_now();
+    worker->longest_stall = 0;
+    stall_reset(&worker->stall, &worker->process);
+}
+
+void worker_retire(struct worker *worker)
+{
+    if (worker->state == WORKER_ABSENT || worker->state == WORKER_DYING)
+        return;
+    process_kill(&worker->process);
+    free(worker->last_test);
+    worker->last_test = NULL;
+    worker->state = WORKER_DYING;
+    worker->since = clock_now();
+}
+
+static struct autopsy autopsy_for(struct worker *worker)
+{
+    return (struct autopsy){
+        .process = &worker->process,
+        .calls_before = worker->calls_before,
+        .subject = worker->state == WORKER_STARTING ? "a starting worker" : "the worker",
+        .rule = worker->state == WORKER_BUSY ? &worker->task.rule : NULL,
+        .version = worker->device->info.version,
+    };
+}
+
+static void stamp(const struct worker *worker, json_t *result)
+{
+    json_object_set_new(result, "seconds", json_real(round((clock_now() - worker->since) * 1e6) / 1e6));
+}
+
+/* The worker's last news, of the type that fits what it was doing. */
+static struct news end_with(struct worker *worker, json_t *result)
+{
+    struct news news = {NEWS_RESULT, result};
+    if (worker->state == WORKER_BUSY) {
+        stamp(worker, result);
+    } else if (worker->state == WORKER_STARTING) {
+        news.type = NEWS_FAILED_START;
+    } else {
+        news.type = NEWS_DIED_IDLE;
+        result_add_detail(result, "no test was running; the last one was %s",
+                          worker->last_test ? worker->last_test : "none");
+    }
+    worker_retire(worker);
+    return news;
+}
+
+struct news worker_abort(struct worker *worker, json_t *result)
+{
+    const struct autopsy autopsy = autopsy_for(worker);
+    return end_with(worker, autopsy_with_evidence(&autopsy, result));
+}
+
+struct news worker_give_up(struct worker *worker)
+{
+    const struct autopsy autopsy = autopsy_for(worker);
+    return end_with(worker, worker->process.shared->crash.signal
+                                ? autopsy_of_death(&autopsy)
+                                : autopsy_of_hang(&autopsy, stall_seconds(&worker->stall)));
+}
+
+static struct news accept_result(struct worker *worker, json_t *result)
+{
+    const bool unfit = field_flag(result, "tainted") ||
+                       verdict_severity(result_verdict(result)) > verdict_severity(VERDICT_WARN);
+    json_object_del(result, "type");
+    json_object_del(result, "tainted");
+    stamp(worker, result);
+    char *output = process_take_output(&worker->process);
+    if (output[0])
+        result_set_text(result, "output", output);
+    free(output);
+    worker->state = WORKER_IDLE;
+    if (unfit)
+        worker_retire(worker);
+    return (struct news){NEWS_RESULT, result};
+}
+
+/* Takes the message over. */
+static struct news accept(struct worker *worker, json_t *message)
+{
+    const bool busy = worker->state == WORKER_BUSY;
+    if (busy && message_is(message, "result"))
+        return accept_result(worker, message);
+    if (busy && (message_is(message, "retry") || message_is(message, "measurement")))
+        return (struct news){NEWS_RECORD, message};
+
+    struct news news = {0};
+    if (worker->state != WORKER_STARTING || !message_is(message, "ready"))
+        worker->process.garbled = true;
+    else if (json_object_get(message, "error"))
+        news = worker_abort(worker, result_observed(SYMPTOM_MISTAKE, "a worker cannot open the device: %s",
+                                                    field_text(message, "error")));
+    else
+        worker->state = WORKER_IDLE;
+    json_decref(message);
+    return news;
+}
+
+static struct news check_health(struct worker *worker)
+{
+    struct process *process = &worker->process;
+    if (process->garbled)
+        return worker_abort(worker, result_observed(SYMPTOM_MISTAKE, "the worker sent a damaged message"));
+    if (process->ended) {
+        const struct autopsy autopsy = autopsy_for(worker);
+        return end_with(worker, autopsy_of_death(&autopsy));
+    }
+    if (worker->state == WORKER_IDLE)
+        return (struct news){0};
+    stall_update(&worker->stall, process);
+    const double stalled = stall_seconds(&worker->stall);
+    if (stalled > worker->longest_stall && !is_in_setup(process))
+        worker->longest_stall = stalled;
+    if (process->shared->crash.signal && stall_exceeds(&worker->stall, handler_patience))
+        return worker_give_up(worker);
+    return (struct news){0};
+}
+
+struct news worker_news(struct worker *worker)
+{
+    if (worker->state == WORKER_DYING &&
+        (worker->process.ended || clock_now() - worker->since > PROCESS_DYING_SECONDS)) {
+        process_release(&worker->process);
+        worker->state = WORKER_ABSENT;
+    }
+    if (worker->state == WORKER_ABSENT || worker->state == WORKER_DYING)
+        return (struct news){0};
+    for (json_t *message = NULL; (message = process_receive(&worker->process));) {
+        const struct news news = accept(worker, message);
+        if (news.type != NEWS_NONE)
+            return news;
+    }
+    return check_health(worker);
+}

@@ -1,0 +1,177 @@
+#include "supervisor/process/autopsy.h"
+
+#include "model/codes.h"
+#include "model/judge.h"
+#include "model/result.h"
+#include "supervisor/process/signals.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+enum {
+    CALLS_SHOWN = 12
+};
+
+struct evidence {
+    struct trace_call calls[CALLS_SHOWN];
+    size_t count;
+    const struct trace_call *in_flight; /* or NULL */
+    char *output;
+};
+
+static void gather(const struct autopsy *autopsy, struct evidence *evidence)
+{
+    evidence->count =
+        trace_read(&autopsy->process->shared->trace, autopsy->calls_before, evidence->calls, CALLS_SHOWN);
+    evidence->in_flight = NULL;
+    for (size_t i = 0; i < evidence->count; i++)
+        if (!evidence->calls[i].returned)
+            evidence->in_flight = &evidence->calls[i];
+    evidence->output = process_take_output(autopsy->process);
+}
+
+/* Releases the evidence. */
+static json_t *attach(json_t *result, struct evidence *evidence)
+{
+    json_t *lines = json_array();
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct trace_call *call = &evidence->calls[i];
+        struct strbuf line = {0};
+        strbuf_printf(&line, "%s(%s) %s%s", call->name, call->arguments, call->returned ? "= " : "",
+                      call->returned ? show_code(call->code).text : "did not return");
+        json_array_append_new(lines, json_text(strbuf_text(&line)));
+        strbuf_release(&line);
+    }
+    if (evidence->count)
+        json_object_set(result, "calls", lines);
+    json_decref(lines);
+    if (evidence->output[0])
+        result_set_text(result, "output", evidence->output);
+    free(evidence->output);
+    return result;
+}
+
+json_t *autopsy_with_evidence(const struct autopsy *autopsy, json_t *result)
+{
+    struct evidence evidence;
+    gather(autopsy, &evidence);
+    return attach(result, &evidence);
+}
+
+/* What the specification requires of a test's commands says nothing about a compiler that dies or hangs. */
+static struct rule rule_broken(const struct rule *stated, const struct trace_call *call)
+{
+    const bool compiling = call && strcmp(call->name, "clBuildProgram") == 0;
+    if (!stated || (compiling && stated->type == RULE_REQUIRED))
+        return (struct rule){.type = RULE_ROBUSTNESS};
+    return *stated;
+}
+
+/* `message` says what happened; this adds where, and releases it. */
+static json_t *accuse(const struct autopsy *autopsy, const struct evidence *evidence, enum symptom symptom,
+                      struct strbuf *message)
+{
+    const struct trace_call *call = evidence->in_flight;
+    if (call)
+        strbuf_printf(message, " in %s(%s)", call->name, call->arguments);
+    else if (evidence->count)
+        strbuf_printf(message, " after %s had returned", evidence->calls[evidence->count - 1].name);
+    else
+        strbuf_add(message, " before any OpenCL call");
+    const struct observation observation = {
+        .symptom = symptom,
+        .rule = rule_broken(autopsy->rule, call),
+        .message = strbuf_text(message),
+        .call = call ? call->name : NULL,
+    };
+    json_t *result = judge_to_json(&observation, autopsy->version);
+    json_object_del(result, "code");
+    strbuf_release(message);
+    return result;
+}
+
+json_t *autopsy_of_hang(const struct autopsy *autopsy, double seconds)
+{
+    struct evidence evidence;
+    gather(autopsy, &evidence);
+    struct strbuf message = {0};
+    strbuf_printf(&message, "%s hung for %s", autopsy->subject, show_seconds(seconds).text);
+    return attach(accuse(autopsy, &evidence, SYMPTOM_HANG, &message), &evidence);
+}
+
+static const char *last_occurrence(const char *text, const char *part)
+{
+    const char *last = NULL;
+    for (const char *at = strstr(text, part); at; at = strstr(at + 1, part))
+        last = at;
+    return last;
+}
+
+static bool comes_from_outside(int number)
+{
+    return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP ||
+           number == SIGXCPU || number == SIGXFSZ;
+}
+
+/* An `error` where the death is not the driver's doing, and otherwise NULL. */
+static json_t *excuse(const struct autopsy *autopsy, int number, const char *output)
+{
+    static const char prefix[] = "clconform: ";
+    const int status = autopsy->process->status;
+    const char *last_words = last_occurrence(output, prefix);
+    if (!number && WEXITSTATUS(status) == EXIT_HARNESS_FAULT && last_words) {
+        const char *cause = last_words + strlen(prefix);
+        return result_observed(SYMPTOM_MISTAKE, "the harness gave up: %.*s", (int)strcspn(cause, "\n"),
+                               cause);
+    }
+    if (strstr(output, "Sanitizer: ") || (!number && strstr(output, ": runtime error: ")))
+        return result_observed(SYMPTOM_MISTAKE, "a sanitizer stopped %s", autopsy->subject);
+    if (number == SIGKILL)
+        return result_observed(SYMPTOM_MISTAKE,
+                               "%s got a SIGKILL from outside, most likely from the OOM killer: "
+                               "lower --max-memory, or free some memory",
+                               autopsy->subject);
+    if (comes_from_outside(number))
+        return result_observed(SYMPTOM_MISTAKE, "%s got a %s from outside", autopsy->subject,
+                               show_signal(number).text);
+    return NULL;
+}
+
+static json_t *crash(const struct autopsy *autopsy, int number, const struct evidence *evidence)
+{
+    const struct crash_note *note = &autopsy->process->shared->crash;
+    struct strbuf message = {0};
+    if (number)
+        strbuf_printf(&message, "%s died of %s", autopsy->subject, show_signal(number).text);
+    else
+        strbuf_printf(&message, "the driver ended %s with exit status %d", autopsy->subject,
+                      WEXITSTATUS(autopsy->process->status));
+    if (note->in_other_thread)
+        strbuf_add(&message, " on another thread, while the test was");
+    if (note->in_other_thread && !evidence->in_flight)
+        strbuf_add(&message, " at a point");
+    json_t *result = accuse(autopsy, evidence, SYMPTOM_CRASH, &message);
+    if (note->in_other_thread)
+        json_object_set_new(result, "other_thread", json_true());
+    if (note->frame_count)
+        json_object_set_new(result, "backtrace", crash_note_backtrace(note));
+    return result;
+}
+
+json_t *autopsy_of_death(const struct autopsy *autopsy)
+{
+    const struct process *process = autopsy->process;
+    int number = process->shared->crash.signal;
+    if (!number && WIFSIGNALED(process->status))
+        number = WTERMSIG(process->status);
+    struct evidence evidence;
+    gather(autopsy, &evidence);
+    json_t *result = excuse(autopsy, number, evidence.output);
+    if (!result)
+        result = crash(autopsy, number, &evidence);
+    if (number)
+        result_set_text(result, "signal", show_signal(number).text);
+    return attach(result, &evidence);
+}

@@ -1,0 +1,21 @@
+/* The result for a child that died or hung: whose fault it was, the call in flight, the stack, the output. */
+#pragma once
+
+#include "model/observation.h"
+#include "supervisor/process/process.h"
+
+struct autopsy {
+    struct process *process;
+    uint64_t calls_before;   /* trace.begun when the work in question started */
+    const char *subject;     /* who died, for the message: "the worker" */
+    const struct rule *rule; /* of the test, or NULL */
+    uint64_t version;        /* of the device */
+};
+
+/* For a process that has ended, or is stuck in its crash handler. It is a `crash`, or an `error` where the
+ * harness gave up, a sanitizer objected, or the process was killed from outside. */
+json_t *autopsy_of_death(const struct autopsy *autopsy);
+/* For a process that is still there. */
+json_t *autopsy_of_hang(const struct autopsy *autopsy, double seconds);
+/* Adds the last calls and the output to a result that the caller made, and returns it. */
+json_t *autopsy_with_evidence(const struct autopsy *autopsy, json_t *result);

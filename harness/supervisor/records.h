@@ -1,0 +1,28 @@
+/* The records that a run puts in its journal (docs/reports.md). Each function takes over the JSON it is
+ * given.
+ */
+#pragma once
+
+#include "supervisor/run.h"
+
+/* `run` and `device`, or on --resume only `resume`. */
+void record_header(struct run *run, bool resumed);
+/* Results for the drivers that did not load, and for all of them loaded together. */
+void record_discovery(struct run *run);
+/* Baseline lines that name no built-in test. */
+void record_stale_lines(struct run *run);
+void record_end(struct run *run);
+
+/* Any record about the subject: it gains the id, the device and the round. */
+void record_about(struct run *run, const struct subject *subject, const char *type, json_t *fields);
+/* The subject's final result, which gains its standing, signature and rerun line. */
+void record_result(struct run *run, const struct subject *subject, json_t *result, struct prelude prelude);
+/* For a test that the run stopped short of finishing. */
+void record_not_run(struct run *run, const struct subject *subject);
+/* A discovery/ result, which has its `id`. Only the first of each id and device counts. */
+void record_incident(struct run *run, const char *device, const struct baseline *baseline, json_t *result);
+
+/* Changes with the ids and statuses that are listed, in any order. 0 where there are none. */
+uint64_t baseline_hash(const struct baseline *baseline);
+/* How the result would stand against the target's baseline. */
+enum standing subject_standing(const struct run *run, const struct subject *subject, const json_t *result);

@@ -1,0 +1,169 @@
+#include "supervisor/resume.h"
+
+#include "model/result.h"
+#include "supervisor/records.h"
+#include "worker/message.h"
+
+#include <string.h>
+
+struct comparison {
+    const struct run *run;
+    size_t devices;
+    json_t *environment;
+    struct strbuf difference; /* the first */
+};
+
+static void expect_text(struct comparison *comparison, const char *what, const char *then, const char *now)
+{
+    if (strcmp(then, now) != 0 && !comparison->difference.length)
+        strbuf_printf(&comparison->difference, "its %s was %s, and is now %s", what, then, now);
+}
+
+static void expect_number(struct comparison *comparison, const char *what, uint64_t then, uint64_t now)
+{
+    if (then != now && !comparison->difference.length)
+        strbuf_printf(&comparison->difference, "its %s was %" PRIu64 ", and is now %" PRIu64, what, then,
+                      now);
+}
+
+static void compare_variables(struct comparison *comparison, json_t *names)
+{
+    const json_t *then = comparison->environment;
+    const json_t *now = comparison->run->environment;
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(names, name, unused)
+        expect_text(comparison, name, json_object_get(then, name) ? field_text(then, name) : "not set",
+                    json_object_get(now, name) ? field_text(now, name) : "not set");
+}
+
+static void compare_run(struct comparison *comparison, const json_t *record)
+{
+    const struct run_request *request = comparison->run->request;
+    expect_number(comparison, "seed", field_u64(record, "seed"), request->seed);
+    expect_number(comparison, "shard", field_u64(record, "shard"), request->plan.shard);
+    expect_number(comparison, "number of shards", field_u64(record, "shards"), request->plan.shards);
+    expect_number(comparison, "--repeat", field_u64(record, "repeat"), request->repeat);
+    expect_text(comparison, "--strict", field_flag(record, "strict") ? "on" : "off",
+                request->strict ? "on" : "off");
+    expect_text(comparison, "version of clconform", field_text(record, "version"), CLCONFORM_VERSION);
+    json_t *fingerprint = json_sprintf("%016" PRIx64, plan_fingerprint(comparison->run->plan));
+    if (!json_equal(fingerprint, json_object_get(record, "plan")) && !comparison->difference.length)
+        strbuf_add(&comparison->difference, "it had other cases, or another selection of tests");
+    json_decref(fingerprint);
+    json_decref(comparison->environment);
+    comparison->environment = json_incref(json_object_get(record, "environment"));
+}
+
+static void compare_device(struct comparison *comparison, const json_t *record)
+{
+    if (comparison->devices++ >= comparison->run->target_count)
+        return;
+    const struct target *target = &comparison->run->targets[comparison->devices - 1];
+    const struct device *device = target->device;
+    const json_t *info = json_object_get(record, "info");
+    expect_text(comparison, "device", field_text(record, "device"), device->label);
+    expect_text(comparison, "driver version", field_text(info, "driver_version"),
+                device->info.driver_version);
+    expect_text(comparison, "driver's platform", field_text(info, "platform_version"),
+                device->info.platform_version);
+    expect_text(comparison, "device name", field_text(info, "name"), device->info.name);
+    expect_text(comparison, "driver's library", field_text(record, "library"), device->driver->icd.library);
+    /* Not global memory, which on some drivers follows what is free. */
+    expect_number(comparison, "max_alloc", field_u64(info, "max_alloc"), device->info.max_alloc);
+    expect_number(comparison, "max_wg", field_u64(info, "max_wg"), device->info.max_wg);
+    expect_number(comparison, "local_mem", field_u64(info, "local_mem"), device->info.local_mem);
+    if (field_u64(record, "baseline_hash") != baseline_hash(&target->baseline) &&
+        !comparison->difference.length)
+        strbuf_add(&comparison->difference, "its results were judged against another baseline");
+}
+
+static void compare(void *comparison, json_t *record)
+{
+    if (message_is(record, "run"))
+        compare_run(comparison, record);
+    else if (message_is(record, "device"))
+        compare_device(comparison, record);
+}
+
+bool resume_check(struct run *run, uint64_t *whole_bytes, struct strbuf *error)
+{
+    struct comparison comparison = {.run = run};
+    const bool was_read = journal_read(run->request->out, compare, &comparison, whole_bytes, error);
+    expect_number(&comparison, "number of devices", comparison.devices, run->target_count);
+    compare_variables(&comparison, comparison.environment);
+    compare_variables(&comparison, run->environment);
+    json_decref(comparison.environment);
+    const bool same = !comparison.difference.length;
+    if (was_read && !same)
+        strbuf_printf(error, "clconform: cannot resume the run in %s: %s\n", run->request->out,
+                      strbuf_text(&comparison.difference));
+    strbuf_release(&comparison.difference);
+    return was_read && same;
+}
+
+static struct target *target_of(const struct run *run, const json_t *record)
+{
+    for (size_t i = 0; i < run->target_count; i++)
+        if (strcmp(run->targets[i].device->label, field_text(record, "device")) == 0)
+            return &run->targets[i];
+    return NULL;
+}
+
+/* A round ends before the next begins, so only the last one can be unfinished. */
+static void enter_round(struct run *run, const json_t *record)
+{
+    if (field_u64(record, "round") <= run->round)
+        return;
+    run->round = field_u64(record, "round");
+    for (size_t i = 0; i < run->target_count; i++)
+        json_object_clear(run->targets[i].finished);
+}
+
+/* In `finished`, true is a test with a result, and false one that has only started. */
+static void restore(void *reader, json_t *record)
+{
+    struct run *run = reader;
+    progress_record(run->journal.progress, record);
+    struct target *target = target_of(run, record);
+    const char *id = field_text(record, "id");
+    const bool is_result = message_is(record, "result");
+    if (is_result && strncmp(id, "discovery/", strlen("discovery/")) == 0) {
+        count_one(run->incidents, arena_printf(&run->arena, "%s %s", field_text(record, "device"), id));
+    } else if (target && message_is(record, "finding")) {
+        count_one(target->findings, field_text(record, "signature"));
+    } else if (target && (is_result || message_is(record, "start"))) {
+        enter_round(run, record);
+        if (json_object_get(record, "not_run"))
+            json_object_del(target->finished, id);
+        else
+            json_object_set_new(target->finished, id, json_boolean(is_result));
+    }
+}
+
+static void mark_cut_off(struct run *run, struct target *target, size_t test)
+{
+    struct arena arena = {0};
+    const struct subject subject = {.target = target,
+                                    .test = test,
+                                    .task = {.device = target->device,
+                                             .spec = plan_spec(run->plan, test, &arena),
+                                             .seed = run_seed(run)}};
+    json_t *result = result_observed(SYMPTOM_MISTAKE, "the test was running when the run was killed or the "
+                                                      "machine went down, and was not started again");
+    record_result(run, &subject, result, run->after);
+    arena_release(&arena);
+}
+
+void resume_restore(struct run *run)
+{
+    uint64_t whole_bytes = 0;
+    struct strbuf error = {0};
+    if (!journal_read(run->request->out, restore, run, &whole_bytes, &error))
+        die("%s", strbuf_text(&error));
+    record_header(run, true);
+    for (size_t t = 0; t < run->target_count; t++)
+        for (size_t test = 0; test < plan_count(run->plan); test++)
+            if (json_is_false(json_object_get(run->targets[t].finished, plan_id(run->plan, test))))
+                mark_cut_off(run, &run->targets[t], test);
+}

@@ -1,0 +1,84 @@
+/* The state of one run, which the supervisor's parts share. */
+#pragma once
+
+#include "journal/baseline.h"
+#include "supervisor/journal.h"
+#include "supervisor/request.h"
+
+/* Tests to run first, in the same worker. */
+struct prelude {
+    const struct plan *plan;
+    const uint32_t *tests;
+    size_t count;
+};
+
+/* A selected device. The JSON objects serve as sets and counters. */
+struct target {
+    const struct device *device;
+    struct baseline baseline;
+    json_t *finished;   /* ids that need not run in this round, because the run was resumed */
+    json_t *confirmed;  /* signature -> how many of its failures came again in a fresh worker */
+    json_t *findings;   /* the signatures that have their finding */
+    json_t *hung_calls; /* call -> how many hangs in it are beyond doubt */
+    json_t *hung_cases; /* suite/case -> how many of its tests hung */
+    bool has_leftovers; /* a failure was traced to earlier tests, so any other may be */
+    uint64_t sure_hangs;
+    uint64_t left_out; /* tests that were not run, because their case kept hanging */
+    double test_seconds;
+    double hang_seconds;
+    double rerun_seconds;
+    double study_seconds;
+};
+
+enum stop {
+    STOP_NONE,
+    STOP_FAIL_FAST,
+    STOP_TIME_LIMIT,
+    STOP_SIGNAL,
+    STOP_JOURNAL /* it cannot be written */
+};
+
+struct run {
+    const struct run_request *request;
+    struct pool_limits limits;
+    struct signals signals;
+    struct arena arena;
+    struct plan *plan;
+    struct plan *after_plan;
+    struct prelude after; /* from --after */
+    struct inventory inventory;
+    json_t *environment;
+    struct target *targets;
+    size_t target_count;
+    struct journal journal;
+    json_t *incidents; /* "device id" of each discovery/ result on record */
+    json_t *problems;
+    double started;
+    uint64_t round; /* from 1 */
+    enum stop stop;
+};
+
+/* One test of the plan on one target, in this round. */
+struct subject {
+    struct target *target;
+    size_t test;
+    struct task task;
+};
+
+/* Runs the request from start to end, reports included, and returns the process's exit status. */
+int run_all(const struct run_request *request);
+
+static inline bool run_repeats(const struct run *run)
+{
+    return run->request->repeat > 1 || run->request->duration > 0;
+}
+
+static inline uint64_t run_seed(const struct run *run)
+{
+    return run->request->seed + run->round - 1;
+}
+
+static inline void count_one(json_t *counters, const char *name)
+{
+    json_object_set_new_nocheck(counters, name, json_u64(field_u64(counters, name) + 1));
+}

@@ -1,0 +1,225 @@
+#include "supervisor/schedule.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    /* Further suites share lanes, so that choosing a test does not cost more with their number. */
+    MOST_SUITES = 64
+};
+
+enum phase {
+    PHASE_SHARED,
+    PHASE_FRESH,
+    PHASE_ALONE,
+    PHASE_COUNT
+};
+
+struct entry {
+    uint64_t program;
+    uint32_t test;
+    uint32_t batch; /* the first test of the lane that has the same program */
+    int32_t cost;   /* its order of magnitude, where that decides the order */
+};
+
+/* The entries from `next` up to `end`. */
+struct claim {
+    size_t next;
+    size_t end;
+};
+
+/* The tests of one suite, device and phase. */
+struct lane {
+    size_t target;
+    enum phase phase;
+    struct entry *entries;
+    size_t count;
+    size_t capacity;
+    size_t unclaimed;     /* the first entry that no seat has */
+    size_t left;          /* not yet taken */
+    struct claim *claims; /* by seat */
+    double spent;
+};
+
+struct schedule {
+    size_t seats;
+    double time_limit;
+    double turn; /* the seconds by which a lane must be behind to be worth changing workers for; 0 at first */
+    json_t *suites;      /* name -> number */
+    struct lane **grid;  /* by target, suite and phase */
+    struct lane **lanes; /* those of the grid that exist, oldest first */
+    size_t lane_count;
+    struct lane **last; /* by seat */
+};
+
+struct schedule *schedule_open(size_t targets, size_t seats, double time_limit)
+{
+    const size_t cells = targets * MOST_SUITES * PHASE_COUNT;
+    struct schedule *schedule = xmalloc(sizeof *schedule);
+    *schedule = (struct schedule){.seats = seats,
+                                  .time_limit = time_limit,
+                                  .suites = json_object(),
+                                  .grid = xcalloc(cells, sizeof(struct lane *)),
+                                  .lanes = xcalloc(cells, sizeof(struct lane *)),
+                                  .last = xcalloc(seats, sizeof(struct lane *))};
+    return schedule;
+}
+
+void schedule_close(struct schedule *schedule)
+{
+    for (size_t i = 0; i < schedule->lane_count; i++) {
+        free(schedule->lanes[i]->entries);
+        free(schedule->lanes[i]->claims);
+        free(schedule->lanes[i]);
+    }
+    json_decref(schedule->suites);
+    free(schedule->grid);
+    free(schedule->lanes);
+    free(schedule->last);
+    free(schedule);
+}
+
+static struct lane *lane_for(struct schedule *schedule, size_t target, const char *suite, enum phase phase)
+{
+    if (!json_object_get(schedule->suites, suite))
+        json_object_set_new_nocheck(schedule->suites, suite, json_u64(json_object_size(schedule->suites)));
+    const size_t number = field_u64(schedule->suites, suite) % MOST_SUITES;
+    struct lane **cell = &schedule->grid[(target * MOST_SUITES + number) * PHASE_COUNT + phase];
+    if (!*cell) {
+        *cell = xmalloc(sizeof **cell);
+        **cell = (struct lane){
+            .target = target, .phase = phase, .claims = xcalloc(schedule->seats, sizeof(struct claim))};
+        schedule->lanes[schedule->lane_count++] = *cell;
+    }
+    return *cell;
+}
+
+void schedule_add(struct schedule *schedule, struct pick pick, const char *suite, const struct demand *demand)
+{
+    const enum phase shared_or_fresh = demand->fresh ? PHASE_FRESH : PHASE_SHARED;
+    struct lane *lane = lane_for(schedule, pick.target, suite, demand->alone ? PHASE_ALONE : shared_or_fresh);
+    lane->entries = grow(lane->entries, lane->count, &lane->capacity, sizeof *lane->entries);
+    lane->entries[lane->count++] = (struct entry){
+        .program = lane->phase == PHASE_SHARED ? demand->program : 0,
+        .test = (uint32_t)pick.test,
+        .cost = schedule->time_limit > 0 ? (int32_t)floor(log10(fmin(fmax(demand->seconds, 1e-3), 1e6))) : 0};
+    lane->left++;
+}
+
+static int order_of(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int by_program(const void *left, const void *right)
+{
+    const struct entry *a = left;
+    const struct entry *b = right;
+    return a->program != b->program ? order_of(a->program, b->program) : order_of(a->test, b->test);
+}
+
+static int by_batch(const void *left, const void *right)
+{
+    const struct entry *a = left;
+    const struct entry *b = right;
+    if (a->cost != b->cost)
+        return a->cost - b->cost;
+    return a->batch != b->batch ? order_of(a->batch, b->batch) : order_of(a->test, b->test);
+}
+
+static void form_batches(struct lane *lane)
+{
+    struct entry *entries = lane->entries;
+    qsort(entries, lane->count, sizeof *entries, by_program);
+    for (size_t i = 0; i < lane->count; i++) {
+        const bool joins = i > 0 && entries[i].program && entries[i].program == entries[i - 1].program;
+        entries[i].batch = joins ? entries[i - 1].batch : entries[i].test;
+    }
+    qsort(entries, lane->count, sizeof *entries, by_batch);
+}
+
+static void seal(struct schedule *schedule)
+{
+    for (size_t i = 0; i < schedule->lane_count; i++)
+        form_batches(schedule->lanes[i]);
+    const double fair_share = schedule->time_limit / (double)max_u64(schedule->lane_count, 1);
+    schedule->turn = schedule->time_limit > 0 ? fair_share / 16 : 1e9;
+}
+
+static size_t seats_on(const struct schedule *schedule, size_t target)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < schedule->seats; i++)
+        count += schedule->last[i] && schedule->last[i]->target == target;
+    return count;
+}
+
+/* In turns: what the seat loses by going to this lane. */
+static double reluctance(const struct schedule *schedule, size_t seat, const struct lane *lane)
+{
+    static const double to_enter[PHASE_COUNT] = {[PHASE_SHARED] = 1, [PHASE_FRESH] = 2, [PHASE_ALONE] = 6};
+    const struct lane *last = schedule->last[seat];
+    const struct claim *claim = &lane->claims[seat];
+    double turns = lane->phase == (last ? last->phase : PHASE_SHARED) ? 0 : to_enter[lane->phase];
+    if (!last || last->target != lane->target)
+        turns += 1 + (double)seats_on(schedule, lane->target) / (double)schedule->seats / 2;
+    if (claim->next == claim->end && lane->unclaimed == lane->count)
+        turns += 3; /* it would have to split another seat's batch, and build its program again */
+    return turns;
+}
+
+static void claim_batch(struct lane *lane, struct claim *claim)
+{
+    const struct entry *first = &lane->entries[lane->unclaimed];
+    claim->next = lane->unclaimed;
+    while (lane->unclaimed < lane->count && lane->entries[lane->unclaimed].batch == first->batch &&
+           lane->entries[lane->unclaimed].cost == first->cost)
+        lane->unclaimed++;
+    claim->end = lane->unclaimed;
+}
+
+static void split_largest_claim(struct lane *lane, size_t seats, struct claim *claim)
+{
+    struct claim *largest = &lane->claims[0];
+    for (size_t i = 1; i < seats; i++)
+        if (lane->claims[i].end - lane->claims[i].next > largest->end - largest->next)
+            largest = &lane->claims[i];
+    *claim = (struct claim){largest->next + (largest->end - largest->next) / 2, largest->end};
+    largest->end = claim->next;
+}
+
+bool schedule_take(struct schedule *schedule, size_t seat, const bool *may_run_alone, struct pick *pick)
+{
+    if (schedule->turn == 0)
+        seal(schedule);
+    struct lane *best = NULL;
+    double lowest = INFINITY;
+    for (size_t i = 0; i < schedule->lane_count; i++) {
+        struct lane *lane = schedule->lanes[i];
+        if (!lane->left || (lane->phase == PHASE_ALONE && may_run_alone && !may_run_alone[lane->target]))
+            continue;
+        const double score = lane->spent + schedule->turn * reluctance(schedule, seat, lane);
+        if (score < lowest) {
+            best = lane;
+            lowest = score;
+        }
+    }
+    if (!best)
+        return false;
+    struct claim *claim = &best->claims[seat];
+    if (claim->next == claim->end && best->unclaimed < best->count)
+        claim_batch(best, claim);
+    else if (claim->next == claim->end)
+        split_largest_claim(best, schedule->seats, claim);
+    *pick = (struct pick){best->target, best->entries[claim->next++].test};
+    best->left--;
+    schedule->last[seat] = best;
+    /* Something at once, so that the next seat does not choose the same lane before this test has ended. */
+    best->spent += 1e-3;
+    return true;
+}
+
+void schedule_charge(struct schedule *schedule, size_t seat, double seconds)
+{
+    schedule->last[seat]->spent += seconds;
+}

@@ -1,0 +1,207 @@
+#include "supervisor/supervisor.h"
+
+#include "base/clock.h"
+#include "supervisor/records.h"
+#include "supervisor/seat.h"
+
+#include <math.h>
+
+static const double display_interval = 0.1;
+
+struct supervisor {
+    struct run *run;
+    struct pool *pool;
+    struct seat *seats;
+    double *taken;       /* by seat: when it took its test */
+    bool *may_run_alone; /* by target */
+    struct schedule *schedule;
+    double displayed;
+};
+
+static double elapsed(const struct run *run)
+{
+    return clock_now() - run->started;
+}
+
+static void notice_stop(struct run *run)
+{
+    const double limit = run->request->time_limit;
+    if (run->journal.failure)
+        run->stop = STOP_JOURNAL;
+    else if (run->signals.stop)
+        run->stop = STOP_SIGNAL;
+    else if (!run->stop && limit > 0 && elapsed(run) >= limit)
+        run->stop = STOP_TIME_LIMIT;
+}
+
+/* The first round is always finished, so that every test has a result. */
+static bool duration_is_over(const struct run *run)
+{
+    return run->round > 1 && run->request->duration > 0 && elapsed(run) >= run->request->duration;
+}
+
+/* Records the tests that cannot run, schedules the others, and returns whether there are any. */
+static bool plan_round(struct supervisor *supervisor)
+{
+    struct run *run = supervisor->run;
+    const double limit = run->request->time_limit;
+    supervisor->schedule =
+        schedule_open(run->target_count, run->limits.seats, limit > 0 ? fmax(limit - elapsed(run), 1e-3) : 0);
+    bool any = false;
+    for (size_t test = 0; test < plan_count(run->plan); test++) {
+        struct arena arena = {0};
+        const struct spec *spec = plan_spec(run->plan, test, &arena);
+        for (size_t t = 0; t < run->target_count; t++) {
+            struct subject subject = {.target = &run->targets[t], .test = test};
+            const bool finished = json_object_get(subject.target->finished, spec->id);
+            json_t *obstacle = finished ? NULL
+                                        : task_prepare(&subject.task, spec, subject.target->device,
+                                                       run_seed(run), run->limits.memory);
+            if (obstacle)
+                record_result(run, &subject, obstacle, run->after);
+            else if (!finished)
+                schedule_add(supervisor->schedule, (struct pick){t, test}, spec->suite, &subject.task.demand);
+            any |= !obstacle;
+        }
+        arena_release(&arena);
+    }
+    for (size_t t = 0; t < run->target_count; t++)
+        json_object_clear(run->targets[t].finished);
+    return any;
+}
+
+/* Two seats that took turns at running alone would keep killing each other's workers. */
+static const bool *where_alone_is_free(struct supervisor *supervisor)
+{
+    const struct run *run = supervisor->run;
+    for (size_t t = 0; t < run->target_count; t++) {
+        const struct task alone = {.device = run->targets[t].device, .demand.alone = true};
+        bool is_free = true;
+        for (size_t i = 0; i < run->limits.seats; i++) {
+            const struct seat *seat = &supervisor->seats[i];
+            const struct task *held = &seat->subject.task;
+            if (seat->stage != STAGE_FREE && held->demand.alone)
+                is_free &= !task_excludes(held, alone.device) && !task_excludes(&alone, held->device);
+        }
+        supervisor->may_run_alone[t] = is_free;
+    }
+    return supervisor->may_run_alone;
+}
+
+static void feed(struct supervisor *supervisor, size_t number)
+{
+    struct seat *seat = &supervisor->seats[number];
+    if (seat->stage != STAGE_FREE)
+        return;
+    if (supervisor->taken[number] > 0)
+        schedule_charge(supervisor->schedule, number, clock_now() - supervisor->taken[number]);
+    supervisor->taken[number] = 0;
+    struct pick pick;
+    while (seat->stage == STAGE_FREE && !supervisor->run->stop && !duration_is_over(supervisor->run) &&
+           schedule_take(supervisor->schedule, number, where_alone_is_free(supervisor), &pick)) {
+        supervisor->taken[number] = clock_now();
+        seat_take(seat, pick);
+    }
+}
+
+static void handle_incident(struct run *run, const struct pool_event *event)
+{
+    const struct target *target = run->targets;
+    while (target->device != event->device)
+        target++;
+    record_incident(run, target->device->label, &target->baseline, event->body);
+}
+
+static void wait_and_handle(struct supervisor *supervisor)
+{
+    struct run *run = supervisor->run;
+    journal_flush(&run->journal, false);
+    size_t count = 0;
+    const struct pool_event *events = pool_wait(supervisor->pool, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].type == POOL_INCIDENT)
+            handle_incident(run, &events[i]);
+        else
+            seat_handle(&supervisor->seats[events[i].seat], &events[i]);
+    }
+    /* Before the idle seats, so that the next test goes to the worker that is warm. */
+    for (size_t i = 0; i < count; i++)
+        feed(supervisor, events[i].seat);
+    if (clock_now() - supervisor->displayed >= display_interval) {
+        supervisor->displayed = clock_now();
+        progress_tick(run->journal.progress);
+    }
+}
+
+/* Returns whether any seat has work. */
+static bool attend_seats(struct supervisor *supervisor)
+{
+    struct run *run = supervisor->run;
+    notice_stop(run);
+    bool busy = false;
+    for (size_t i = 0; i < run->limits.seats; i++) {
+        struct seat *seat = &supervisor->seats[i];
+        seat_tick(seat);
+        feed(supervisor, i);
+        /* Under --fail-fast, a failure that has been seen is still verified and studied. */
+        if (run->stop > STOP_FAIL_FAST || (run->stop && seat->stage == STAGE_TESTING))
+            seat_stop(seat);
+        busy |= seat->stage != STAGE_FREE;
+    }
+    return busy;
+}
+
+static void record_leftovers(struct supervisor *supervisor)
+{
+    struct run *run = supervisor->run;
+    struct pick pick;
+    while (run->stop && run->stop != STOP_JOURNAL && schedule_take(supervisor->schedule, 0, NULL, &pick)) {
+        struct arena arena = {0};
+        struct subject subject = {.target = &run->targets[pick.target], .test = pick.test};
+        subject.task = (struct task){.device = subject.target->device,
+                                     .spec = plan_spec(run->plan, pick.test, &arena),
+                                     .seed = run_seed(run)};
+        record_not_run(run, &subject);
+        arena_release(&arena);
+    }
+}
+
+/* Returns whether the round had anything to run. */
+static bool run_round(struct supervisor *supervisor)
+{
+    const bool any = plan_round(supervisor);
+    while (attend_seats(supervisor))
+        wait_and_handle(supervisor);
+    record_leftovers(supervisor);
+    for (size_t i = 0; i < supervisor->run->limits.seats; i++)
+        supervisor->taken[i] = 0;
+    schedule_close(supervisor->schedule);
+    return any;
+}
+
+static bool has_another_round(const struct run *run, bool ran_anything)
+{
+    const struct run_request *request = run->request;
+    if (run->stop || (request->repeat && run->round >= request->repeat))
+        return false;
+    return request->duration > 0 ? ran_anything && elapsed(run) < request->duration : request->repeat > 0;
+}
+
+void supervise(struct run *run)
+{
+    const size_t seats = run->limits.seats;
+    struct supervisor supervisor = {
+        .run = run,
+        .pool = pool_open(run->limits, run->inventory.device_count, &run->signals),
+        .seats = arena_alloc(&run->arena, seats, sizeof(struct seat)),
+        .taken = arena_alloc(&run->arena, seats, sizeof(double)),
+        .may_run_alone = arena_alloc(&run->arena, run->target_count, sizeof(bool)),
+    };
+    for (size_t i = 0; i < seats; i++)
+        supervisor.seats[i] = (struct seat){.run = run, .pool = supervisor.pool, .number = i};
+    while (has_another_round(run, run_round(&supervisor)))
+        run->round++;
+    pool_close(supervisor.pool);
+    for (size_t i = 0; i < seats; i++)
+        seat_release(&supervisor.seats[i]);
+}

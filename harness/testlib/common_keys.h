@@ -1,0 +1,14 @@
+/* What a case of any kind may say. */
+#pragma once
+
+#include "model/kind.h"
+
+/* The keys that every kind has: timeout, needs, rule, retry and inject. */
+extern const struct key common_keys[];
+/* As a kind's `validate`. */
+bool validate_common_keys(struct param keys, struct param *where, struct strbuf *error);
+
+/* Appends what the device lacks of the test's `needs`, and returns whether it lacks nothing. */
+bool needs_are_met(struct param keys, const struct device_info *device, struct strbuf *reason);
+/* The rule that the case states, or else `fallback`, or else the rule `case`. */
+struct rule stated_rule(struct param keys, const struct rule *fallback);

@@ -1,0 +1,78 @@
+#include "testlib/element.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const char *const element_names[] = {"char", "uchar", "short", "ushort", "int", "uint",
+                                     "long", "ulong", "float", "double", NULL};
+
+static const struct element elements[] = {
+    {"char", "int8_t", 1, ELEMENT_SIGNED, 1},   {"uchar", "uint8_t", 1, ELEMENT_UNSIGNED, 1},
+    {"short", "int16_t", 2, ELEMENT_SIGNED, 1}, {"ushort", "uint16_t", 2, ELEMENT_UNSIGNED, 1},
+    {"int", "int32_t", 4, ELEMENT_SIGNED, 1},   {"uint", "uint32_t", 4, ELEMENT_UNSIGNED, 1},
+    {"long", "int64_t", 8, ELEMENT_SIGNED, 1},  {"ulong", "uint64_t", 8, ELEMENT_UNSIGNED, 1},
+    {"float", "float", 4, ELEMENT_FLOAT, 1},    {"double", "double", 8, ELEMENT_FLOAT, 1},
+};
+
+const struct element *element_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(elements); i++)
+        if (strcmp(elements[i].name, name) == 0)
+            return &elements[i];
+    return NULL;
+}
+
+uint64_t element_bits(const void *value, size_t size)
+{
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } bits = {.u64 = 0};
+    memcpy(&bits, value, size);
+    return size == 1 ? bits.u8 : size == 2 ? bits.u16 : size == 4 ? bits.u32 : bits.u64;
+}
+
+int64_t element_signed(uint64_t bits, size_t size)
+{
+    const uint64_t sign = UINT64_C(1) << (8 * size - 1);
+    return (int64_t)(((bits & (2 * sign - 1)) ^ sign) - sign);
+}
+
+static void show_lane(char *out, size_t room, enum element_class class, const void *value, size_t size)
+{
+    float single = 0;
+    double wide = 0;
+    if (class == ELEMENT_FLOAT && size == sizeof single)
+        snprintf(out, room, "%.9g", (double)*(float *)memcpy(&single, value, size));
+    else if (class == ELEMENT_FLOAT)
+        snprintf(out, room, "%.17g", *(double *)memcpy(&wide, value, sizeof wide));
+    else if (class == ELEMENT_SIGNED)
+        snprintf(out, room, "%" PRId64, element_signed(element_bits(value, size), size));
+    else
+        snprintf(out, room, "%" PRIu64, element_bits(value, size));
+}
+
+struct shown element_show(const struct element *element, const void *value)
+{
+    struct shown shown = {""};
+    const uint8_t *bytes = value;
+    const bool raw = element->class == ELEMENT_BYTES;
+    const size_t parts = raw ? element->size : element->lanes;
+    const size_t part_size = element->size / parts;
+    for (size_t i = 0; i < parts; i++) {
+        char part[32];
+        if (raw)
+            snprintf(part, sizeof part, "%02x", bytes[i]);
+        else
+            show_lane(part, sizeof part, element->class, bytes + i * part_size, part_size);
+        const size_t used = strlen(shown.text);
+        const bool fits = used + strlen(part) + sizeof ",..." < sizeof shown.text;
+        const char *separator = raw ? (i ? "" : "0x") : (i ? "," : "");
+        snprintf(shown.text + used, sizeof shown.text - used, "%s%s", separator, fits ? part : "...");
+        if (!fits)
+            break;
+    }
+    return shown;
+}

@@ -1,0 +1,163 @@
+#include "worker/child.h"
+
+#include "base/file.h"
+#include "plan/spec_json.h"
+#include "worker/message.h"
+#include "worker/runner.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    BALLAST = 64 * 1024,
+    HIDDEN_DESCRIPTOR = 32 /* away from the low numbers, which careless code writes to and closes */
+};
+
+/* A test may cap the address space, so all that sending needs is set aside at the start. */
+struct link {
+    int channel;
+    struct shared_page *shared;
+    char *line;
+    void *ballast; /* given up where the JSON writer cannot have its few bytes */
+};
+
+static void tie_to_supervisor(const char *supervisor)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != (pid_t)strtol(supervisor, NULL, 10))
+        die("this subcommand is for clconform's own use");
+    prctl(PR_SET_NAME, "clconform");
+    /* A limit of 1 is the one that also stops a dump through a pipe, which ignores 0. */
+    if (setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) != 0)
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (score >= 0) {
+        file_write_all(score, "1000", 4);
+        close(score);
+    }
+}
+
+static struct link link_open(const char *supervisor)
+{
+    tie_to_supervisor(supervisor);
+    setvbuf(stdout, NULL, _IONBF, 0);
+    const struct link link = {
+        .channel = fcntl(CHANNEL_DESCRIPTOR, F_DUPFD_CLOEXEC, HIDDEN_DESCRIPTOR),
+        .shared = mmap(NULL, sizeof *link.shared, PROT_READ | PROT_WRITE, MAP_SHARED, SHARED_DESCRIPTOR, 0),
+        .line = xmalloc(MESSAGE_LIMIT),
+        .ballast = xmalloc(BALLAST),
+    };
+    if (link.channel < 0 || link.shared == MAP_FAILED)
+        die("cannot reach the supervisor");
+    close(CHANNEL_DESCRIPTOR);
+    close(SHARED_DESCRIPTOR);
+    crash_note_attach(&link.shared->crash);
+    return link;
+}
+
+static void link_send(struct link *link, const json_t *message)
+{
+    size_t length = json_dumpb(message, link->line, MESSAGE_LIMIT, JSON_COMPACT);
+    if (!length) {
+        free(link->ballast);
+        link->ballast = NULL;
+        length = json_dumpb(message, link->line, MESSAGE_LIMIT, JSON_COMPACT);
+    }
+    if (!length || length >= MESSAGE_LIMIT)
+        die("cannot send a message of %zu bytes to the supervisor", length);
+    link->line[length] = '\n';
+    if (!file_write_all(link->channel, link->line, length + 1))
+        die("the channel to the supervisor was closed");
+}
+
+static void send_as(struct link *link, const char *type, json_t *message)
+{
+    json_object_set_new(message, "type", json_string(type));
+    link_send(link, message);
+    json_decref(message);
+}
+
+static void send_record(void *link, json_t *record)
+{
+    link_send(link, record);
+}
+
+/* A loader drops a driver that does not load without a word, so we load it again to hear why. */
+static void describe_library(json_t *survey, const char *library)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+    if (!handle) {
+        json_object_set_new(survey, "load_error", json_text(dlerror()));
+        return;
+    }
+    if (!json_array_size(json_object_get(survey, "platforms")) &&
+        !dlsym(handle, "clGetExtensionFunctionAddress") && !dlsym(handle, "clIcdGetPlatformIDsKHR"))
+        json_object_set_new(survey, "load_error", json_string("the library is not an OpenCL driver"));
+    const struct link_map *map = NULL;
+    char *path = dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? realpath(map->l_name, NULL) : NULL;
+    json_object_set_new(survey, "path", json_text(path));
+    free(path);
+}
+
+void probe_main(int count, char **words)
+{
+    struct link link = link_open(count > 0 ? words[0] : "-1");
+    json_t *survey = device_survey(&link.shared->trace);
+    if (count > 1)
+        describe_library(survey, words[1]);
+    send_as(&link, "survey", survey);
+    _exit(0);
+}
+
+static void run_job(struct link *link, struct session *session, const char *line)
+{
+    json_t *order = json_loads(line, JSON_ALLOW_NUL, NULL);
+    struct arena arena = {0};
+    struct strbuf error = {0};
+    const struct job job = {
+        .spec = spec_from_json(json_object_get(order, "spec"), &arena, &error),
+        .seed = field_u64(order, "seed"),
+        .budget = field_u64(order, "budget"),
+        .unoptimised = field_flag(order, "unoptimised"),
+        .record = send_record,
+        .listener = link,
+    };
+    if (!job.spec)
+        die("a worker cannot read its job: %s", strbuf_text(&error));
+    crash_note_rearm();
+    json_t *result = run_test(session, &job);
+    fflush(stdout);
+    send_as(link, "result", result);
+    arena_release(&arena);
+    json_decref(order);
+}
+
+void worker_main(int count, char **words)
+{
+    struct link link = link_open(count == 3 ? words[0] : "-1");
+    struct strbuf error = {0};
+    struct session *session =
+        session_open(strtoul(words[1], NULL, 10), strtoul(words[2], NULL, 10), &link.shared->trace, &error);
+    if (!session) {
+        send_as(&link, "ready", json_pack("{so}", "error", json_text(strbuf_text(&error))));
+        _exit(0);
+    }
+    send_as(&link, "ready", json_object());
+
+    FILE *jobs = fdopen(link.channel, "r");
+    char *line = NULL;
+    size_t room = 0;
+    while (jobs && getline(&line, &room, jobs) > 0)
+        run_job(&link, session, line);
+    session_close(session);
+    die("the channel to the supervisor was closed");
+}

@@ -1,0 +1,30 @@
+/* The child's side of supervisor/process/process.h: the two hidden subcommands, which are the only code that
+ * loads a driver. Each takes the words after its name, and ends the process without running a driver's exit
+ * handlers.
+ */
+#pragma once
+
+#include "device/trace.h"
+#include "worker/crash_note.h"
+
+/* As the child finds them when it starts. */
+enum {
+    CHANNEL_DESCRIPTOR = 3,
+    SHARED_DESCRIPTOR = 4
+};
+
+struct shared_page {
+    struct trace trace;
+    struct crash_note crash;
+};
+
+/* They start with dashes, so that no folder of cases can be taken for one. */
+#define PROBE_COMMAND "--internal-probe"
+#define WORKER_COMMAND "--internal-worker"
+
+/* SUPERVISOR [LIBRARY]: sends one `survey`, which also says how LIBRARY loads where it is given. */
+_Noreturn void probe_main(int count, char **words);
+
+/* SUPERVISOR PLATFORM DEVICE: sends `ready`, then runs each job that it receives, a line of
+ * {spec, seed, budget, unoptimised}, and sends its records and its `result`. */
+_Noreturn void worker_main(int count, char **words);

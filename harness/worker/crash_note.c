@@ -1,0 +1,110 @@
+#include "worker/crash_note.h"
+
+#include "base/strbuf.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    HANDLER_STACK = 128 * 1024,
+    HANDLER_FRAMES = 3 /* note_stack(), its caller, and the signal trampoline or the C library's exit code */
+};
+
+/* A signal handler takes no argument of ours. */
+static struct crash_note *attached; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+static pid_t attached_pid;          /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
+static void copy_text(char *to, size_t room, const char *from)
+{
+    const size_t length = from ? strnlen(from, room - 1) : 0;
+    for (size_t i = 0; i < length; i++)
+        to[i] = from[i];
+    to[length] = '\0';
+}
+
+static void describe_frame(struct crash_frame *frame, const void *address)
+{
+    Dl_info place = {0};
+    dladdr(address, &place);
+    const char *slash = place.dli_fname ? strrchr(place.dli_fname, '/') : NULL;
+    copy_text(frame->library, sizeof frame->library, slash ? slash + 1 : place.dli_fname);
+    copy_text(frame->symbol, sizeof frame->symbol, place.dli_sname);
+    frame->offset = (uintptr_t)address - (uintptr_t)place.dli_fbase;
+}
+
+__attribute__((noinline)) static void note_stack(void)
+{
+    void *addresses[HANDLER_FRAMES + CRASH_FRAMES];
+    attached->in_other_thread = gettid() != attached_pid;
+    const int count = backtrace(addresses, COUNT_OF(addresses));
+    for (int i = HANDLER_FRAMES; i < count; i++) {
+        describe_frame(&attached->frames[i - HANDLER_FRAMES], addresses[i]);
+        attached->frame_count = (uint32_t)(i - HANDLER_FRAMES + 1);
+    }
+}
+
+static void on_fatal_signal(int number)
+{
+    /* A process that the driver forked shares the note, and has no business in it. */
+    if (getpid() == attached_pid) {
+        int32_t none = 0;
+        if (atomic_compare_exchange_strong(&attached->signal, &none, number))
+            note_stack();
+        else
+            sleep(1); /* another thread crashed first, and is still writing */
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_exit_call(void)
+{
+    if (getpid() == attached_pid)
+        note_stack();
+    /* This keeps the call above from being a jump, which would leave the stack a frame short. */
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+void crash_note_attach(struct crash_note *note)
+{
+    attached = note;
+    attached_pid = getpid();
+    /* The first call loads the unwinder, which takes memory that a crashing worker may not have. */
+    void *unused[1];
+    backtrace(unused, 1);
+    const stack_t stack = {.ss_sp = xmalloc(HANDLER_STACK), .ss_size = HANDLER_STACK};
+    sigaltstack(&stack, NULL);
+    atexit(on_exit_call);
+    crash_note_rearm();
+}
+
+void crash_note_rearm(void)
+{
+    /* Not SIGFPE: a division by zero in a kernel must not trap, and CPU drivers see to that with a handler.
+     */
+    static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
+    const struct sigaction action = {.sa_handler = on_fatal_signal, .sa_flags = SA_ONSTACK};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        sigaction(fatal[i], &action, NULL);
+}
+
+json_t *crash_note_backtrace(const struct crash_note *note)
+{
+    json_t *lines = json_array();
+    const size_t count = min_u64(note->frame_count, CRASH_FRAMES);
+    for (size_t i = 0; i < count; i++) {
+        const struct crash_frame *frame = &note->frames[i];
+        struct strbuf line = {0};
+        strbuf_printf(&line, "#%zu %.*s+0x%" PRIx64, i, (int)sizeof frame->library,
+                      frame->library[0] ? frame->library : "(no library)", frame->offset);
+        if (frame->symbol[0])
+            strbuf_printf(&line, " %.*s", (int)sizeof frame->symbol, frame->symbol);
+        json_array_append_new(lines, json_text(strbuf_text(&line)));
+        strbuf_release(&line);
+    }
+    return lines;
+}
