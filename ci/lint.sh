@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs clang-format, shellcheck and clang-tidy on all code, and fails if any of them objects.
+# Runs clang-format, shellcheck, the check of layers and clang-tidy on all code, and fails if any of them objects.
 # With arguments, looks only at those files and folders, given from the top of the checkout.
 set -euo pipefail
 
@@ -36,5 +36,6 @@ install_packages "${LINT_PACKAGES[@]}"
 status=0
 check_format || status=1
 check_scripts || status=1
+ci/check-layers.sh || status=1
 check_c || status=1
 exit "$status"
