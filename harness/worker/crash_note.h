@@ -1,4 +1,4 @@
-/* A dying child's last words: its signal and its stack, left in shared memory for the supervisor. */
+/* A dying child's signal and stack, left in shared memory for the supervisor. */
 #pragma once
 
 #include "base/json.h"

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "model/result.h"
-#include "supervisor/process/autopsy.h"
+#include "supervisor/process/crash_report.h"
 #include "supervisor/process/stall.h"
 #include "worker/child.h"
 #include "worker/message.h"
@@ -37,7 +37,7 @@ static void start(struct attempt *attempt, struct probe_run *probe)
 static void examine(struct attempt *attempt, struct probe_run *probe, double timeout)
 {
     struct process *process = &attempt->process;
-    const struct autopsy autopsy = {.process = process, .subject = probe->subject};
+    const struct crash_scene scene = {.process = process, .subject = probe->subject};
     json_t *message = process_receive(process);
     stall_update(&attempt->stall, process);
     const bool stalled = stall_exceeds(&attempt->stall, patience_for_loading(timeout));
@@ -46,9 +46,9 @@ static void examine(struct attempt *attempt, struct probe_run *probe, double tim
     else if (message || process->garbled)
         probe->failure = result_observed(SYMPTOM_MISTAKE, "%s sent a damaged message", probe->subject);
     else if (process->ended || (stalled && process->shared->crash.signal))
-        probe->failure = autopsy_of_death(&autopsy);
+        probe->failure = crash_report_death(&scene);
     else if (stalled)
-        probe->failure = autopsy_of_hang(&autopsy, stall_seconds(&attempt->stall));
+        probe->failure = crash_report_hang(&scene, stall_seconds(&attempt->stall));
     json_decref(message);
 }
 

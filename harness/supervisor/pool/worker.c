@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "model/result.h"
 #include "plan/spec_json.h"
-#include "supervisor/process/autopsy.h"
+#include "supervisor/process/crash_report.h"
 #include "worker/child.h"
 #include "worker/message.h"
 
@@ -62,9 +62,9 @@ void worker_retire(struct worker *worker)
     worker->since = clock_now();
 }
 
-static struct autopsy autopsy_for(struct worker *worker)
+static struct crash_scene scene_of(struct worker *worker)
 {
-    return (struct autopsy){
+    return (struct crash_scene){
         .process = &worker->process,
         .calls_before = worker->calls_before,
         .subject = worker->state == WORKER_STARTING ? "a starting worker" : "the worker",
@@ -97,16 +97,16 @@ static struct news end_with(struct worker *worker, json_t *result)
 
 struct news worker_abort(struct worker *worker, json_t *result)
 {
-    const struct autopsy autopsy = autopsy_for(worker);
-    return end_with(worker, autopsy_with_evidence(&autopsy, result));
+    const struct crash_scene scene = scene_of(worker);
+    return end_with(worker, crash_report_attach(&scene, result));
 }
 
 struct news worker_give_up(struct worker *worker)
 {
-    const struct autopsy autopsy = autopsy_for(worker);
+    const struct crash_scene scene = scene_of(worker);
     return end_with(worker, worker->process.shared->crash.signal
-                                ? autopsy_of_death(&autopsy)
-                                : autopsy_of_hang(&autopsy, stall_seconds(&worker->stall)));
+                                ? crash_report_death(&scene)
+                                : crash_report_hang(&scene, stall_seconds(&worker->stall)));
 }
 
 static struct news accept_result(struct worker *worker, json_t *result)
@@ -153,8 +153,8 @@ static struct news check_health(struct worker *worker)
     if (process->garbled)
         return worker_abort(worker, result_observed(SYMPTOM_MISTAKE, "the worker sent a damaged message"));
     if (process->ended) {
-        const struct autopsy autopsy = autopsy_for(worker);
-        return end_with(worker, autopsy_of_death(&autopsy));
+        const struct crash_scene scene = scene_of(worker);
+        return end_with(worker, crash_report_death(&scene));
     }
     if (worker->state == WORKER_IDLE)
         return (struct news){0};

@@ -142,8 +142,8 @@ static void release_ends(struct process *process)
     close_descriptor(&process->output);
     if (process->shared)
         munmap(process->shared, sizeof *process->shared);
-    strbuf_release(&process->inbox);
-    strbuf_release(&process->outbox);
+    strbuf_release(&process->received);
+    strbuf_release(&process->unsent);
     strbuf_release(&process->printed);
     *process = (struct process){0};
 }
@@ -189,7 +189,7 @@ void process_poll_entries(const struct process *process, struct pollfd entries[P
 {
     const bool live = process->pid && !process->ended;
     entries[0] = (struct pollfd){.fd = live && !process->garbled ? process->channel : -1,
-                                 .events = (short)(POLLIN | (process->outbox.length ? POLLOUT : 0))};
+                                 .events = (short)(POLLIN | (process->unsent.length ? POLLOUT : 0))};
     entries[1] = (struct pollfd){.fd = live ? process->output : -1, .events = POLLIN};
 }
 
@@ -218,19 +218,19 @@ static void read_output(struct process *process)
     strbuf_truncate(printed, OUTPUT_HEAD + OUTPUT_TAIL);
 }
 
-static void write_outbox(struct process *process)
+static void write_unsent(struct process *process)
 {
-    struct strbuf *outbox = &process->outbox;
-    if (!outbox->length)
+    struct strbuf *unsent = &process->unsent;
+    if (!unsent->length)
         return;
-    const ssize_t sent = send(process->channel, outbox->data + process->outbox_start,
-                              outbox->length - process->outbox_start, MSG_NOSIGNAL);
+    const ssize_t sent = send(process->channel, unsent->data + process->unsent_start,
+                              unsent->length - process->unsent_start, MSG_NOSIGNAL);
     if (sent < 0 && (errno == EAGAIN || errno == EINTR))
         return;
-    process->outbox_start += sent > 0 ? (size_t)sent : 0;
-    if (sent < 0 || process->outbox_start == outbox->length) {
-        strbuf_truncate(outbox, 0);
-        process->outbox_start = 0;
+    process->unsent_start += sent > 0 ? (size_t)sent : 0;
+    if (sent < 0 || process->unsent_start == unsent->length) {
+        strbuf_truncate(unsent, 0);
+        process->unsent_start = 0;
     }
 }
 
@@ -249,36 +249,36 @@ void process_pump(struct process *process)
 {
     if (!process->pid || process->ended)
         return;
-    write_outbox(process);
+    write_unsent(process);
     /* In this order: all that was said before the end, and printed before a message, is then read too. */
     notice_end(process);
     if (!process->garbled)
-        read_available(&process->channel, &process->inbox);
+        read_available(&process->channel, &process->received);
     read_output(process);
 }
 
 void process_send(struct process *process, const json_t *message)
 {
-    json_write(&process->outbox, message, JSON_COMPACT);
-    strbuf_add_char(&process->outbox, '\n');
+    json_write(&process->unsent, message, JSON_COMPACT);
+    strbuf_add_char(&process->unsent, '\n');
 }
 
 json_t *process_receive(struct process *process)
 {
-    struct strbuf *inbox = &process->inbox;
-    if (process->garbled || !inbox->length)
+    struct strbuf *received = &process->received;
+    if (process->garbled || !received->length)
         return NULL;
-    const char *line = inbox->data + process->inbox_start;
-    const size_t available = inbox->length - process->inbox_start;
+    const char *line = received->data + process->received_start;
+    const size_t available = received->length - process->received_start;
     const char *end = memchr(line, '\n', available);
     if (!end) {
-        memmove(inbox->data, line, available);
-        strbuf_truncate(inbox, available);
-        process->inbox_start = 0;
+        memmove(received->data, line, available);
+        strbuf_truncate(received, available);
+        process->received_start = 0;
         process->garbled = available > MESSAGE_LIMIT;
         return NULL;
     }
-    process->inbox_start += (size_t)(end - line) + 1;
+    process->received_start += (size_t)(end - line) + 1;
     json_t *message = message_parse(line, (size_t)(end - line));
     process->garbled = !message;
     return message;

@@ -20,10 +20,10 @@ struct process {
     int channel; /* -1 once closed, as is `output` */
     int output;
     struct shared_page *shared;
-    struct strbuf inbox;
-    size_t inbox_start;
-    struct strbuf outbox;
-    size_t outbox_start;
+    struct strbuf received;
+    size_t received_start;
+    struct strbuf unsent;
+    size_t unsent_start;
     struct strbuf printed; /* the beginning and the end of what it printed */
     uint64_t printed_dropped;
     bool garbled; /* it sent something that is no message */

@@ -4,7 +4,7 @@
 #include "model/observation.h"
 #include "supervisor/process/process.h"
 
-struct autopsy {
+struct crash_scene {
     struct process *process;
     uint64_t calls_before;   /* trace.begun when the work in question started */
     const char *subject;     /* who died, for the message: "the worker" */
@@ -14,8 +14,8 @@ struct autopsy {
 
 /* For a process that has ended, or is stuck in its crash handler. It is a `crash`, or an `error` where the
  * harness gave up, a sanitizer objected, or the process was killed from outside. */
-json_t *autopsy_of_death(const struct autopsy *autopsy);
+json_t *crash_report_death(const struct crash_scene *scene);
 /* For a process that is still there. */
-json_t *autopsy_of_hang(const struct autopsy *autopsy, double seconds);
+json_t *crash_report_hang(const struct crash_scene *scene, double seconds);
 /* Adds the last calls and the output to a result that the caller made, and returns it. */
-json_t *autopsy_with_evidence(const struct autopsy *autopsy, json_t *result);
+json_t *crash_report_attach(const struct crash_scene *scene, json_t *result);

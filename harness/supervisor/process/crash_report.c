@@ -1,4 +1,4 @@
-#include "supervisor/process/autopsy.h"
+#include "supervisor/process/crash_report.h"
 
 #include "model/codes.h"
 #include "model/judge.h"
@@ -21,15 +21,15 @@ struct evidence {
     char *output;
 };
 
-static void gather(const struct autopsy *autopsy, struct evidence *evidence)
+static void gather(const struct crash_scene *scene, struct evidence *evidence)
 {
     evidence->count =
-        trace_read(&autopsy->process->shared->trace, autopsy->calls_before, evidence->calls, CALLS_SHOWN);
+        trace_read(&scene->process->shared->trace, scene->calls_before, evidence->calls, CALLS_SHOWN);
     evidence->in_flight = NULL;
     for (size_t i = 0; i < evidence->count; i++)
         if (!evidence->calls[i].returned)
             evidence->in_flight = &evidence->calls[i];
-    evidence->output = process_take_output(autopsy->process);
+    evidence->output = process_take_output(scene->process);
 }
 
 /* Releases the evidence. */
@@ -53,10 +53,10 @@ static json_t *attach(json_t *result, struct evidence *evidence)
     return result;
 }
 
-json_t *autopsy_with_evidence(const struct autopsy *autopsy, json_t *result)
+json_t *crash_report_attach(const struct crash_scene *scene, json_t *result)
 {
     struct evidence evidence;
-    gather(autopsy, &evidence);
+    gather(scene, &evidence);
     return attach(result, &evidence);
 }
 
@@ -70,8 +70,8 @@ static struct rule rule_broken(const struct rule *stated, const struct trace_cal
 }
 
 /* `message` says what happened; this adds where, and releases it. */
-static json_t *accuse(const struct autopsy *autopsy, const struct evidence *evidence, enum symptom symptom,
-                      struct strbuf *message)
+static json_t *driver_failure(const struct crash_scene *scene, const struct evidence *evidence,
+                              enum symptom symptom, struct strbuf *message)
 {
     const struct trace_call *call = evidence->in_flight;
     if (call)
@@ -82,23 +82,23 @@ static json_t *accuse(const struct autopsy *autopsy, const struct evidence *evid
         strbuf_add(message, " before any OpenCL call");
     const struct observation observation = {
         .symptom = symptom,
-        .rule = rule_broken(autopsy->rule, call),
+        .rule = rule_broken(scene->rule, call),
         .message = strbuf_text(message),
         .call = call ? call->name : NULL,
     };
-    json_t *result = judge_to_json(&observation, autopsy->version);
+    json_t *result = judge_to_json(&observation, scene->version);
     json_object_del(result, "code");
     strbuf_release(message);
     return result;
 }
 
-json_t *autopsy_of_hang(const struct autopsy *autopsy, double seconds)
+json_t *crash_report_hang(const struct crash_scene *scene, double seconds)
 {
     struct evidence evidence;
-    gather(autopsy, &evidence);
+    gather(scene, &evidence);
     struct strbuf message = {0};
-    strbuf_printf(&message, "%s hung for %s", autopsy->subject, show_seconds(seconds).text);
-    return attach(accuse(autopsy, &evidence, SYMPTOM_HANG, &message), &evidence);
+    strbuf_printf(&message, "%s hung for %s", scene->subject, show_seconds(seconds).text);
+    return attach(driver_failure(scene, &evidence, SYMPTOM_HANG, &message), &evidence);
 }
 
 static const char *last_occurrence(const char *text, const char *part)
@@ -116,43 +116,43 @@ static bool comes_from_outside(int number)
 }
 
 /* An `error` where the death is not the driver's doing, and otherwise NULL. */
-static json_t *excuse(const struct autopsy *autopsy, int number, const char *output)
+static json_t *not_the_drivers(const struct crash_scene *scene, int number, const char *output)
 {
     static const char prefix[] = "clconform: ";
-    const int status = autopsy->process->status;
-    const char *last_words = last_occurrence(output, prefix);
-    if (!number && WEXITSTATUS(status) == EXIT_HARNESS_FAULT && last_words) {
-        const char *cause = last_words + strlen(prefix);
+    const int status = scene->process->status;
+    const char *last_message = last_occurrence(output, prefix);
+    if (!number && WEXITSTATUS(status) == EXIT_HARNESS_FAULT && last_message) {
+        const char *cause = last_message + strlen(prefix);
         return result_observed(SYMPTOM_MISTAKE, "the harness gave up: %.*s", (int)strcspn(cause, "\n"),
                                cause);
     }
     if (strstr(output, "Sanitizer: ") || (!number && strstr(output, ": runtime error: ")))
-        return result_observed(SYMPTOM_MISTAKE, "a sanitizer stopped %s", autopsy->subject);
+        return result_observed(SYMPTOM_MISTAKE, "a sanitizer stopped %s", scene->subject);
     if (number == SIGKILL)
         return result_observed(SYMPTOM_MISTAKE,
                                "%s got a SIGKILL from outside, most likely from the OOM killer: "
                                "lower --max-memory, or free some memory",
-                               autopsy->subject);
+                               scene->subject);
     if (comes_from_outside(number))
-        return result_observed(SYMPTOM_MISTAKE, "%s got a %s from outside", autopsy->subject,
+        return result_observed(SYMPTOM_MISTAKE, "%s got a %s from outside", scene->subject,
                                show_signal(number).text);
     return NULL;
 }
 
-static json_t *crash(const struct autopsy *autopsy, int number, const struct evidence *evidence)
+static json_t *crash(const struct crash_scene *scene, int number, const struct evidence *evidence)
 {
-    const struct crash_note *note = &autopsy->process->shared->crash;
+    const struct crash_note *note = &scene->process->shared->crash;
     struct strbuf message = {0};
     if (number)
-        strbuf_printf(&message, "%s died of %s", autopsy->subject, show_signal(number).text);
+        strbuf_printf(&message, "%s died of %s", scene->subject, show_signal(number).text);
     else
-        strbuf_printf(&message, "the driver ended %s with exit status %d", autopsy->subject,
-                      WEXITSTATUS(autopsy->process->status));
+        strbuf_printf(&message, "the driver ended %s with exit status %d", scene->subject,
+                      WEXITSTATUS(scene->process->status));
     if (note->in_other_thread)
         strbuf_add(&message, " on another thread, while the test was");
     if (note->in_other_thread && !evidence->in_flight)
         strbuf_add(&message, " at a point");
-    json_t *result = accuse(autopsy, evidence, SYMPTOM_CRASH, &message);
+    json_t *result = driver_failure(scene, evidence, SYMPTOM_CRASH, &message);
     if (note->in_other_thread)
         json_object_set_new(result, "other_thread", json_true());
     if (note->frame_count)
@@ -160,17 +160,17 @@ static json_t *crash(const struct autopsy *autopsy, int number, const struct evi
     return result;
 }
 
-json_t *autopsy_of_death(const struct autopsy *autopsy)
+json_t *crash_report_death(const struct crash_scene *scene)
 {
-    const struct process *process = autopsy->process;
+    const struct process *process = scene->process;
     int number = process->shared->crash.signal;
     if (!number && WIFSIGNALED(process->status))
         number = WTERMSIG(process->status);
     struct evidence evidence;
-    gather(autopsy, &evidence);
-    json_t *result = excuse(autopsy, number, evidence.output);
+    gather(scene, &evidence);
+    json_t *result = not_the_drivers(scene, number, evidence.output);
     if (!result)
-        result = crash(autopsy, number, &evidence);
+        result = crash(scene, number, &evidence);
     if (number)
         result_set_text(result, "signal", show_signal(number).text);
     return attach(result, &evidence);
