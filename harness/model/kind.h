@@ -7,6 +7,7 @@
 #include "model/key.h"
 #include "model/observation.h"
 #include "model/param.h"
+#include "model/shrink.h"
 
 /* What a test will take, so that the supervisor can schedule it or say why it cannot run. */
 struct demand {
@@ -18,6 +19,7 @@ struct demand {
     bool alone;       /* it exhausts the device or needs it quiet; its test_budget() is then all there is */
     bool fresh;       /* it needs a worker that has run nothing else */
     uint64_t program; /* a hash of what it builds, or 0: tests that share it go to the same worker */
+    bool own_kernel;  /* it runs a kernel that the case supplies, which may itself be what crashes */
     double seconds;   /* a rough guess for a two-core CPU device, without the build */
 };
 
@@ -43,6 +45,11 @@ struct kind {
     /* Optional. Whether the test is as valid with a smaller number for `key`, which is "size" or "group".
      * Retries and shrinking rely on it. */
     bool (*scales)(struct param keys, const char *key);
+    /* Optional. Offers the next candidate with shrink_set(), or returns false where it has none. `keys` are
+     * those of the smallest test seen to fail. Without it, the keys that `scales` allows are shrunk. */
+    bool (*shrink)(struct shrink *shrink, struct param keys);
+    /* Optional, for generated tests. Describes the smallest test seen to fail. */
+    void (*describe)(struct description *description, struct param keys, const struct device_info *device);
 
     struct demand (*demand)(struct param keys, const struct device_info *device);
     void (*run)(struct test *test, struct param keys);

@@ -53,7 +53,7 @@ static void plan_study(struct study *study)
 
 static bool runs_users_kernel(const struct task *task)
 {
-    return task->spec->file && task->demand.program && strcmp(task->spec->kind->name, "steps") == 0;
+    return task->spec->file && task->demand.own_kernel;
 }
 
 bool study_begin(struct study *study, struct run *run, const struct subject *subject,
