@@ -3,11 +3,13 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 struct host_block {
     struct host_block *older;
     void *memory;
     size_t size;
+    bool released;
 };
 
 void *own(struct test *test, size_t size, void (*release)(struct test *test, struct owned *owned))
@@ -35,7 +37,7 @@ void disown(struct test *test, struct owned *owned)
 
 void *test_host_memory(struct test *test, size_t size)
 {
-    struct host_block *block = arena_alloc(&test->arena, 1, sizeof *block);
+    struct host_block *block = xcalloc(1, sizeof *block);
     block->size = max_u64(size, 1);
     block->memory =
         mmap(NULL, block->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -44,6 +46,36 @@ void *test_host_memory(struct test *test, size_t size)
     block->older = test->host_blocks;
     test->host_blocks = block;
     return block->memory;
+}
+
+static void free_host_blocks(struct test *test, bool all)
+{
+    for (struct host_block **link = &test->host_blocks; *link;) {
+        struct host_block *block = *link;
+        if (!all && !block->released) {
+            link = &block->older;
+            continue;
+        }
+        *link = block->older;
+        if (!test->outcome.abandoned)
+            munmap(block->memory, block->size);
+        free(block);
+    }
+    test->released_host_bytes = 0;
+}
+
+void test_release_host_memory(struct test *test, void *memory)
+{
+    struct host_block *block = test->host_blocks;
+    while (block->memory != memory)
+        block = block->older;
+    block->released = true;
+    test->released_host_bytes += round_up(block->size, (uint64_t)sysconf(_SC_PAGESIZE));
+    if (test->released_host_bytes < 4 * MIB)
+        return;
+    test_finish(test);
+    if (test_ok(test) && !test->command_count)
+        free_host_blocks(test, false);
 }
 
 static struct test *new_test(struct session *session, struct trial *trial, struct context *context)
@@ -102,11 +134,9 @@ struct outcome test_end(struct test *test)
     commands_release(test);
     while (test->newest)
         disown(test, test->newest);
-    if (!test->outcome.abandoned) {
+    if (!test->outcome.abandoned)
         context_release(test->session, &test->private_context);
-        for (const struct host_block *block = test->host_blocks; block; block = block->older)
-            munmap(block->memory, block->size);
-    }
+    free_host_blocks(test, true);
 
     const struct outcome outcome = test->outcome;
     arena_release(&test->arena);

@@ -146,6 +146,14 @@ static const char *type_name(cl_device_type type)
     return type & CL_DEVICE_TYPE_CUSTOM ? "custom" : "accelerator";
 }
 
+/* A device that will not say is tested. */
+static bool has_other_byte_order(const struct subject *device)
+{
+    cl_bool little = CL_FALSE;
+    return ask(device, CL_DEVICE_ENDIAN_LITTLE, sizeof little, &little, NULL) &&
+           (little != CL_FALSE) != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+}
+
 void query_device(struct trace *trace, cl_platform_id platform, cl_device_id device, struct arena *arena,
                   struct device_info *info)
 {
@@ -180,6 +188,7 @@ void query_device(struct trace *trace, cl_platform_id platform, cl_device_id dev
     info->int64 =
         !info->embedded || device_has(info, "cles_khr_int64") || device_has(info, "__opencl_c_int64");
     info->host_memory = (type & CL_DEVICE_TYPE_CPU) || ask_uint(&subject, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    info->other_byte_order = has_other_byte_order(&subject);
     info->dedicated_local_mem = ask_uint(&subject, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
     info->out_of_order_queues =
         ask_ulong(&subject, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;

@@ -169,14 +169,15 @@ void probe_expect(struct test *test, struct probe probe, const cl_int *codes, si
 {
     if (!test_ok(test))
         return;
-    const char *wanted = "";
     for (size_t i = 0; i < count; i++) {
         if (codes[i] == probe.code) {
             test_checked_fact(test);
             return;
         }
-        wanted = arena_printf(&test->arena, "%s%s%s", wanted, i ? " or " : "", show_code(codes[i]).text);
     }
+    const char *wanted = "";
+    for (size_t i = 0; i < count; i++)
+        wanted = arena_printf(&test->arena, "%s%s%s", wanted, i ? " or " : "", show_code(codes[i]).text);
     const bool injected = test->probed.injected && test->probed.code == probe.code;
     test_observe(test, SYMPTOM_WRONG_CODE, rule, "%s %s %s%s, expected %s", probe.call,
                  probe.in_event ? "ended with the status" : "returned",

@@ -119,6 +119,7 @@ struct test {
     struct buffer *held;
     struct mapping *mappings;
     struct host_block *host_blocks;
+    uint64_t released_host_bytes; /* in those of the blocks that wait to be freed */
     struct command *commands;
     size_t command_count;
     size_t command_capacity;

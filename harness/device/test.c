@@ -143,6 +143,15 @@ void test_mistake(struct test *test, const char *format, ...)
     va_end(arguments);
 }
 
+void test_note(struct test *test, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (test_ok(test) && !test->diagnosing && !test->outcome.observation.message)
+        store(&test->outcome, SYMPTOM_NONE, NULL, format, arguments);
+    va_end(arguments);
+}
+
 void test_overrule_refusal(struct test *test)
 {
     struct outcome *outcome = &test->outcome;

@@ -24,6 +24,9 @@ const struct device_info *test_device(const struct test *test);
 struct arena *test_arena(struct test *test);
 /* Page-aligned and zeroed, for data that the driver is given. It outlives the test's OpenCL objects. */
 void *test_host_memory(struct test *test, size_t size);
+/* Says that every object which was given this memory has been released. Once a few MiB have come together,
+ * it waits for the test's commands, if no user event is in the way, and frees them. */
+void test_release_host_memory(struct test *test, void *memory);
 /* The host memory that this test may use, in bytes: at least what its kind estimated. */
 uint64_t test_budget(const struct test *test);
 /* Whether the case ships with the harness. A user's kernel that does not build is the user's mistake. */
@@ -48,6 +51,8 @@ void test_mistake(struct test *test, const char *format, ...) PRINTF_LIKE(2);
 void test_overrule_refusal(struct test *test);
 /* Something permitted that hurts users. The test goes on, and ends as `warn` unless worse follows. */
 void test_warn(struct test *test, const char *format, ...) PRINTF_LIKE(2);
+/* The message of a pass, for what its reader must know, such as checks that were skipped. */
+void test_note(struct test *test, const char *format, ...) PRINTF_LIKE(2);
 /* A further line under the message, for the diagnosis or for the record. */
 void test_detail(struct test *test, const char *format, ...) PRINTF_LIKE(2);
 

@@ -45,6 +45,8 @@ void buffer_fill(struct test *test, struct buffer *buffer, const void *pattern, 
 {
     if (test_device(test)->version < 120)
         test_skip(test, "clEnqueueFillBuffer needs OpenCL 1.2");
+    if (pattern_size == sizeof(cl_long16) && pattern_size > device_largest_pattern(test_device(test)))
+        test_skip(test, "a fill pattern of %zu bytes needs 64-bit integers or doubles", pattern_size);
     struct call call = call_begin(test, "clEnqueueFillBuffer", RANGE_FORMAT ", pattern_size=%zu",
                                   buffer->size, offset, size, pattern_size);
     command_prepare(&call, order, false);
@@ -134,6 +136,21 @@ static struct call rect_call(struct test *test, const char *name, const struct r
         a->slice_pitch, b->origin[0], b->origin[1], b->origin[2], b->row_pitch, b->slice_pitch);
 }
 
+/* The specification does not say whether the padding after a rectangle's last row and slice must be within
+ * the buffer too, so a read or write that is refused for that alone breaks no requirement. */
+static void excuse_padding(const struct call *call, const struct buffer *buffer, const struct rect *rect,
+                           const size_t region[3])
+{
+    struct observation *seen = &call->test->outcome.observation;
+    const uint64_t row = rect->row_pitch ? rect->row_pitch : region[0];
+    const uint64_t slice = rect->slice_pitch ? rect->slice_pitch : row * region[1];
+    const uint64_t end = rect->origin[0] + rect->origin[1] * row + (rect->origin[2] + region[2]) * slice;
+    if (call->code == CL_INVALID_VALUE && seen->call == call->name && end > buffer->size)
+        seen->rule = (struct rule){
+            .type = RULE_ROBUSTNESS,
+            .text = "A rectangle whose bytes are within the buffer is accepted, wherever its padding ends."};
+}
+
 void buffer_write_rect(struct test *test, struct buffer *buffer, const struct rect *in_buffer,
                        const struct rect *on_host, const size_t region[3], const void *data,
                        const struct order *order)
@@ -145,6 +162,7 @@ void buffer_write_rect(struct test *test, struct buffer *buffer, const struct re
                                              on_host->origin, region, in_buffer->row_pitch,
                                              in_buffer->slice_pitch, on_host->row_pitch, on_host->slice_pitch,
                                              data, call.wait_count, call.wait, &call.event);
+    excuse_padding(&call, buffer, in_buffer, region);
     command_enqueued(&call);
 }
 
@@ -159,6 +177,7 @@ void buffer_read_rect(struct test *test, struct buffer *buffer, const struct rec
                                             on_host->origin, region, in_buffer->row_pitch,
                                             in_buffer->slice_pitch, on_host->row_pitch, on_host->slice_pitch,
                                             data, call.wait_count, call.wait, &call.event);
+    excuse_padding(&call, buffer, in_buffer, region);
     command_enqueued(&call);
 }
 

@@ -38,6 +38,7 @@ static const struct field flags[] = {
     FIELD(host_memory),
     FIELD(dedicated_local_mem),
     FIELD(out_of_order_queues),
+    FIELD(other_byte_order),
 };
 
 static bool lists_word(const char *list, const char *word)
@@ -52,6 +53,11 @@ static bool lists_word(const char *list, const char *word)
 bool device_has(const struct device_info *device, const char *extension)
 {
     return lists_word(device->extensions, extension) || lists_word(device->c_features, extension);
+}
+
+size_t device_largest_pattern(const struct device_info *device)
+{
+    return 16 * (device->int64 || device->doubles ? sizeof(uint64_t) : sizeof(uint32_t));
 }
 
 void device_symbols(const struct device_info *device, struct symbols *symbols)

@@ -53,10 +53,13 @@ struct device_info {
     bool host_memory; /* its buffers take the host's memory */
     bool dedicated_local_mem;
     bool out_of_order_queues;
+    bool other_byte_order; /* than the host's */
 };
 
 /* Whether the device lists this extension or OpenCL C feature macro. */
 bool device_has(const struct device_info *device, const char *extension);
+/* The most bytes that a fill pattern may have: the size of the largest vector type. */
+size_t device_largest_pattern(const struct device_info *device);
 /* Sets the symbols that depend on the device alone. */
 void device_symbols(const struct device_info *device, struct symbols *symbols);
 

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-#define API_SPECIFICATION "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html"
+#define API_3_0 "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html"
+#define API_FROM_3_1 "https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html"
 
 static struct rule robustness(const char *text)
 {
@@ -74,7 +75,7 @@ struct judgement judge(const struct observation *observation, uint64_t version)
         break;
     case SYMPTOM_DEGRADED:
         return (struct judgement){VERDICT_WARN,
-                                  rule->type == RULE_ROBUSTNESS
+                                  rule->type == RULE_ROBUSTNESS || rule->type == RULE_CASE
                                       ? *rule
                                       : robustness("This is permitted, but it hurts applications.")};
     case SYMPTOM_WRONG_CODE:
@@ -104,7 +105,8 @@ static json_t *rule_to_json(const struct rule *rule)
     json_t *json = json_pack("{ss so}", "type", rule_class_names[rule->type], "text", json_text(rule->text));
     if (rule->link && *rule->link) {
         struct strbuf link = {0};
-        strbuf_printf(&link, "%s%s", strstr(rule->link, "://") ? "" : API_SPECIFICATION "#", rule->link);
+        const char *page = rule->since > 300 ? API_FROM_3_1 "#" : API_3_0 "#";
+        strbuf_printf(&link, "%s%s", strstr(rule->link, "://") ? "" : page, rule->link);
         json_object_set_new(json, "link", json_text(strbuf_text(&link)));
         strbuf_release(&link);
     }

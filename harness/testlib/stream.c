@@ -26,9 +26,10 @@ void poison(struct test *test, struct buffer *buffer, uint64_t offset, uint64_t 
     /* Drivers fill fastest with the widest pattern. */
     uint8_t pattern[128];
     memset(pattern, POISON_BYTE, sizeof pattern);
-    if (test_device(test)->version >= 120 && size > SLICE_BYTES && offset % sizeof pattern == 0) {
-        const uint64_t filled = size - size % sizeof pattern;
-        buffer_fill(test, buffer, pattern, sizeof pattern, offset, filled, NULL);
+    const size_t width = device_largest_pattern(test_device(test));
+    if (test_device(test)->version >= 120 && size > SLICE_BYTES && offset % width == 0) {
+        const uint64_t filled = size - size % width;
+        buffer_fill(test, buffer, pattern, width, offset, filled, NULL);
         offset += filled;
         size -= filled;
     }

@@ -78,6 +78,9 @@ void check_minimum(struct test *test, size_t index)
         return;
     }
     uint64_t advertised = device_limit(test, minimum->query, minimum->size);
+    /* OpenCL 2.0 raised some image minimums, but the Khronos suite still accepts the older ones. */
+    if (minimum->scope == IMAGES && advertised >= minimum->least[device->embedded ? 2 : 0])
+        rule.type = RULE_ROBUSTNESS;
     if (advertised < least)
         test_observe(test, SYMPTOM_WRONG_VALUE, &rule,
                      "%s is %" PRIu64 ", and the %s profile of OpenCL %" PRIu64 ".%" PRIu64

@@ -82,7 +82,7 @@ struct fill {
 
 static struct fill fill_of(const struct allocator *allocator, const struct block *block)
 {
-    struct fill fill = {.period = LARGEST_FILL};
+    struct fill fill = {.period = device_largest_pattern(test_device(allocator->test))};
     uint64_t stream = random_at(allocator->params->stream + allocator->pass_number, block->tag);
 
     while (buffer_size(block->buffer) % fill.period != 0)

@@ -66,14 +66,16 @@ static const struct rule transfer_rule = {
 static struct transfer_params transfer_params_of(struct param keys, const struct device_info *device)
 {
     int32_t pattern_choice = as_choice(param_at(keys, "pattern_size"));
-    struct transfer_params params = {.recipe = {.size = as_u64(param_at(keys, "size")),
-                                                .call = as_choice(param_at(keys, "call")),
-                                                .layout = as_choice(param_at(keys, "layout")),
-                                                .pattern_size = (size_t)1 << pattern_choice >> 1,
-                                                .before_1_2 = device->version < 120},
-                                     .target = as_choice(param_at(keys, "target")),
-                                     .flags = flag_bits[as_choice(param_at(keys, "flags"))],
-                                     .rounds = as_u64(param_at(keys, "moves"))};
+    struct transfer_params params = {
+        .recipe = {.size = as_u64(param_at(keys, "size")),
+                   .call = as_choice(param_at(keys, "call")),
+                   .layout = as_choice(param_at(keys, "layout")),
+                   .pattern_size = (size_t)1 << pattern_choice >> 1,
+                   .no_64_bits = device_largest_pattern(device) < LARGEST_PATTERN,
+                   .before_1_2 = device->version < 120},
+        .target = as_choice(param_at(keys, "target")),
+        .flags = flag_bits[as_choice(param_at(keys, "flags"))],
+        .rounds = as_u64(param_at(keys, "moves"))};
     uint64_t identity[] = {params.recipe.size,         params.recipe.call, params.recipe.layout,
                            params.recipe.pattern_size, params.target,      params.flags};
 

@@ -78,7 +78,8 @@ static void draw_linear(struct dice *dice, size_t size, struct move *move)
 
 static void draw_fill(struct dice *dice, const struct move_recipe *recipe, struct move *move)
 {
-    size_t unit = recipe->pattern_size ? recipe->pattern_size : (size_t)1 << roll(dice, 7);
+    size_t unit =
+        recipe->pattern_size ? recipe->pattern_size : (size_t)1 << roll(dice, recipe->no_64_bits ? 6 : 7);
     size_t units = roll_length(dice, recipe->size / unit);
 
     move->pattern_size = unit;

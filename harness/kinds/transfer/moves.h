@@ -51,6 +51,7 @@ struct move_recipe {
     enum transfer_call call;
     enum layout layout;
     size_t pattern_size; /* 0 for any */
+    bool no_64_bits;     /* the largest pattern that is drawn then has 64 bytes */
     bool before_1_2;     /* CALL_MIXED then draws only what OpenCL 1.1 has */
 };
 

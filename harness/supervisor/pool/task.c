@@ -35,6 +35,8 @@ json_t *task_prepare(struct task *task, const struct spec *spec, const struct de
                                   strbuf_text(&reason));
     } else if (!device->info.available) {
         verdict = result_observed(SYMPTOM_UNSUPPORTED, "the device is not available, or has no compiler");
+    } else if (device->info.other_byte_order) {
+        verdict = result_observed(SYMPTOM_UNSUPPORTED, "the device's byte order is not the host's");
     } else if (!needs_are_met(keys, &device->info, &reason)) {
         verdict = result_observed(SYMPTOM_UNSUPPORTED, "%s", strbuf_text(&reason));
     } else {

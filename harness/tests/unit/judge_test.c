@@ -78,6 +78,17 @@ Test(judge, only_findings_carry_a_rule)
     json_decref(result);
 }
 
+Test(judge, a_rule_from_3_1_links_to_the_text_that_has_it)
+{
+    const struct observation wrong = {.symptom = SYMPTOM_WRONG_CODE,
+                                      .rule = {RULE_REQUIRED, "text", "clSetKernelArg", 310, 0},
+                                      .message = ""};
+    json_t *result = judge_to_json(&wrong, 310);
+    cr_expect_str_eq(field_text(json_object_get(result, "rule"), "link"),
+                     "https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArg");
+    json_decref(result);
+}
+
 Test(verdict, an_unknown_name_is_never_a_pass)
 {
     cr_expect_eq(verdict_named("passed"), VERDICT_ERROR);
