@@ -6,7 +6,7 @@
 const char *const element_names[] = {"char", "uchar", "short", "ushort", "int", "uint",
                                      "long", "ulong", "float", "double", NULL};
 
-static const struct element elements[] = {
+const struct element named_elements[] = {
     {"char", "int8_t", 1, ELEMENT_SIGNED, 1},   {"uchar", "uint8_t", 1, ELEMENT_UNSIGNED, 1},
     {"short", "int16_t", 2, ELEMENT_SIGNED, 1}, {"ushort", "uint16_t", 2, ELEMENT_UNSIGNED, 1},
     {"int", "int32_t", 4, ELEMENT_SIGNED, 1},   {"uint", "uint32_t", 4, ELEMENT_UNSIGNED, 1},
@@ -16,9 +16,9 @@ static const struct element elements[] = {
 
 const struct element *element_named(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(elements); i++)
-        if (strcmp(elements[i].name, name) == 0)
-            return &elements[i];
+    for (size_t i = 0; i < COUNT_OF(named_elements); i++)
+        if (strcmp(named_elements[i].name, name) == 0)
+            return &named_elements[i];
     return NULL;
 }
 

@@ -21,6 +21,8 @@ struct element {
 
 /* char, uchar, short, ushort, int, uint, long, ulong, float and double, for a KEY_CHOICE. */
 extern const char *const element_names[];
+/* In the same order. */
+extern const struct element named_elements[];
 /* NULL for a name that is not in element_names. */
 const struct element *element_named(const char *name);
 
