@@ -74,13 +74,13 @@ void seat_take(struct seat *seat, struct pick pick)
     begin_experiment(seat);
 }
 
-static void continue_study(struct seat *seat, bool may_go_on)
+static void continue_finding(struct seat *seat, bool may_go_on)
 {
-    if (may_go_on && study_next(&seat->study, &seat->experiment)) {
+    if (may_go_on && finding_next(&seat->finding, &seat->experiment)) {
         begin_experiment(seat);
         return;
     }
-    study_end(&seat->study);
+    finding_end(&seat->finding);
     become_free(seat);
 }
 
@@ -97,10 +97,9 @@ static void continue_verification(struct seat *seat, bool may_go_on)
         become_free(seat);
         return;
     }
-    record_result(seat->run, &seat->subject, json_incref(outcome.result), prelude);
     seat->stage = STAGE_STUDYING;
-    if (study_begin(&seat->study, seat->run, &seat->subject, outcome, prelude))
-        continue_study(seat, may_go_on);
+    if (finding_begin(&seat->finding, seat->run, &seat->subject, outcome, prelude))
+        continue_finding(seat, may_go_on);
     else
         become_free(seat);
 }
@@ -122,8 +121,8 @@ static void end_experiment(struct seat *seat, json_t *result)
     const double seconds = clock_now() - seat->began;
     seat->records = NULL;
     if (seat->stage == STAGE_STUDYING) {
-        study_learn(&seat->study, outcome, seconds);
-        continue_study(seat, true);
+        finding_learn(&seat->finding, outcome, seconds);
+        continue_finding(seat, true);
         return;
     }
     if (seat->stage == STAGE_TESTING)
@@ -190,7 +189,7 @@ void seat_stop(struct seat *seat)
     if (seat->stage == STAGE_VERIFYING) {
         continue_verification(seat, false);
     } else if (seat->stage == STAGE_STUDYING) {
-        continue_study(seat, false);
+        continue_finding(seat, false);
     } else {
         record_not_run(seat->run, &seat->subject);
         become_free(seat);

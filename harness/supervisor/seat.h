@@ -3,7 +3,7 @@
 #pragma once
 
 #include "supervisor/schedule.h"
-#include "supervisor/triage/study.h"
+#include "supervisor/triage/finding.h"
 #include "supervisor/triage/verification.h"
 
 enum seat_stage {
@@ -21,7 +21,7 @@ struct seat {
     struct arena arena; /* of the subject */
     struct subject subject;
     struct verification verification;
-    struct study study;
+    struct finding finding;
 
     struct experiment experiment;
     size_t position;         /* in its prelude; at the prelude's count, its own task is running */

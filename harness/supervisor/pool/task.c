@@ -57,6 +57,14 @@ json_t *task_prepare(struct task *task, const struct spec *spec, const struct de
     return verdict;
 }
 
+bool task_bind(const struct task *task, struct symbols *symbols, struct param *keys)
+{
+    struct strbuf ignored = {0};
+    const bool bound = spec_bind(task->spec, &task->device->info, task->seed, symbols, keys, &ignored);
+    strbuf_release(&ignored);
+    return bound;
+}
+
 bool task_number(const struct task *task, const char *key, uint64_t *number)
 {
     const struct key *declared = task->spec->kind->keys;
@@ -66,10 +74,7 @@ bool task_number(const struct task *task, const char *key, uint64_t *number)
         return false;
     struct symbols symbols;
     struct param keys;
-    struct strbuf error = {0};
-    const bool bound = spec_bind(task->spec, &task->device->info, task->seed, &symbols, &keys, &error);
-    strbuf_release(&error);
-    if (!bound || !as_expr(param_at(keys, key)))
+    if (!task_bind(task, &symbols, &keys) || !as_expr(param_at(keys, key)))
         return false;
     *number = as_u64(param_at(keys, key));
     return true;

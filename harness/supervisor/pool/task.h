@@ -23,6 +23,8 @@ struct task {
  * or the figures of the memory budget, or an `error` where a value does not fit this device. */
 json_t *task_prepare(struct task *task, const struct spec *spec, const struct device *device, uint64_t seed,
                      uint64_t budget);
+/* spec_bind() for the task's device and seed. */
+bool task_bind(const struct task *task, struct symbols *symbols, struct param *keys);
 /* Where the test has a number for this key, gives it. */
 bool task_number(const struct task *task, const char *key, uint64_t *number);
 /* Whether the task runs alone in a way that leaves no room for work on that device. */

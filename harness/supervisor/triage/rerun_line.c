@@ -87,7 +87,9 @@ static void add_settings(struct strbuf *line, struct text_list given, const json
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(copy, key, value)
-        add_option(line, "--set", arena_printf(arena, "%s=%" PRIu64, key, field_u64(copy, key)));
+        add_option(line, "--set",
+                   json_is_string(value) ? arena_printf(arena, "%s=%s", key, json_string_value(value))
+                                         : arena_printf(arena, "%s=%lld", key, json_integer_value(value)));
     json_decref(copy);
 }
 

@@ -8,12 +8,12 @@ uint64_t search_next(const struct search *search)
     return stride_on < search->failing ? stride_on : search->floor + (search->failing - search->floor) / 2;
 }
 
-void search_learn(struct search *search, uint64_t number, enum search_outcome outcome)
+void search_learn(struct search *search, uint64_t number, enum shrink_outcome outcome)
 {
-    if (outcome == SEARCH_FAILS)
+    if (outcome == SHRINK_FAILS)
         search->failing = number;
     else
         search->floor = number;
-    if (outcome == SEARCH_PASSES)
+    if (outcome == SHRINK_PASSES)
         search->passing = number;
 }

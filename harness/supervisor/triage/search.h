@@ -2,13 +2,7 @@
  * Failures need not be monotonic, so it claims nothing about numbers that it was not told of. */
 #pragma once
 
-#include "base/base.h"
-
-enum search_outcome {
-    SEARCH_FAILS,
-    SEARCH_PASSES,
-    SEARCH_NEITHER /* it was skipped, or went wrong in another way */
-};
+#include "model/shrink.h"
 
 struct search {
     uint64_t failing; /* the smallest seen to fail */
@@ -19,4 +13,4 @@ struct search {
 
 /* The next number to try, or 0 once `failing` is next to `floor`. */
 uint64_t search_next(const struct search *search);
-void search_learn(struct search *search, uint64_t number, enum search_outcome outcome);
+void search_learn(struct search *search, uint64_t number, enum shrink_outcome outcome);

@@ -1,10 +1,19 @@
-/* Which failures are taken to have one cause. */
+/* Which failures are taken to have one cause. Each function that returns text leaves it to the caller to
+ * free. */
 #pragma once
 
 #include "supervisor/pool/task.h"
 
-/* The verdict, the symptom, the call, its code or the signal, and the kind's cause keys or else the case.
- * `task` is NULL for a result that belongs to no test. The caller frees the text. */
+/* The result's own `signature` where it has one. Otherwise the verdict, the symptom, the call, its code or
+ * the signal, and then the kind's cause keys or else the case; for a crash of a generated test, the crash
+ * site. `task` is NULL for a result that belongs to no test. */
 char *signature_of(const json_t *result, const struct task *task);
+/* Whether it takes the shrunk test to tell the failure's cause. */
+bool signature_needs_shrinking(const json_t *result, const struct task *task);
+/* For such a failure, with the cause that its kind describes. The cause is the end of the text. */
+char *signature_with_cause(const json_t *result, const struct task *task, const char *cause);
+
 /* Whether `other` went wrong too, with the same symptom and error code. */
 bool same_symptom(const json_t *result, const json_t *other);
+/* The same, and for a generated test also at the same crash site: it could easily meet a second defect. */
+bool same_failure(const struct kind *kind, const json_t *result, const json_t *other);

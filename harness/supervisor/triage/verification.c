@@ -298,7 +298,7 @@ static void learn_after_earlier(struct verification *verification, bool failed)
             conclude_intermittent(verification);
         break;
     case VERIFY_AFTER_FEWER:
-        search_learn(&verification->search, count, failed ? SEARCH_FAILS : SEARCH_PASSES);
+        search_learn(&verification->search, count, failed ? SHRINK_FAILS : SHRINK_PASSES);
         narrow_down(verification);
         break;
     case VERIFY_AFTER_FIRST:

@@ -48,7 +48,7 @@ Test(search, finds_any_threshold_and_its_neighbour)
         struct search search = {.failing = start, .stride = 16};
         size_t tries = 0;
         for (uint64_t number = 0; (number = search_next(&search)); tries++)
-            search_learn(&search, number, number >= threshold ? SEARCH_FAILS : SEARCH_PASSES);
+            search_learn(&search, number, number >= threshold ? SHRINK_FAILS : SHRINK_PASSES);
         cr_assert_eq(search.failing, threshold);
         cr_assert_eq(search.passing, threshold - 1);
         cr_assert_leq(tries, 80);
@@ -60,9 +60,9 @@ Test(search, claims_only_what_it_was_told)
     for (uint64_t stream = 0; stream < 200; stream++) {
         struct search search = {.failing = 1000000, .stride = 16};
         for (uint64_t number = 0; (number = search_next(&search));)
-            search_learn(&search, number, (enum search_outcome)(random_at(stream, number) % 3));
-        cr_assert(search.failing == 1000000 || random_at(stream, search.failing) % 3 == SEARCH_FAILS);
-        cr_assert(!search.passing || random_at(stream, search.passing) % 3 == SEARCH_PASSES);
+            search_learn(&search, number, (enum shrink_outcome)(random_at(stream, number) % 3));
+        cr_assert(search.failing == 1000000 || random_at(stream, search.failing) % 3 == SHRINK_FAILS);
+        cr_assert(!search.passing || random_at(stream, search.passing) % 3 == SHRINK_PASSES);
         cr_assert_lt(search.passing, search.failing);
     }
 }

@@ -1,0 +1,35 @@
+/* Records a test's final result, and makes a finding of it if it is the first with its cause: shrinks the
+ * test, tries it without optimisation, and writes its reproducer. The caller runs each job and hands back its
+ * outcome.
+ *
+ * Where it takes the shrunk test to tell the cause, the result is recorded only after shrinking. */
+#pragma once
+
+#include "supervisor/triage/shrinker.h"
+
+enum finding_step {
+    STEP_SHRINK,
+    STEP_UNOPTIMISED,
+    STEP_DONE
+};
+
+struct finding {
+    struct run *run;
+    const struct subject *subject;
+    struct prelude prelude;
+    enum finding_step step;
+    json_t *unrecorded; /* the result, while its signature is not known */
+    json_t *record;     /* NULL once the failure has joined another finding */
+    struct shrinker shrinker;
+    double deadline;
+};
+
+/* Takes the outcome over. Returns false, with nothing to end, where the result needs no finding. */
+bool finding_begin(struct finding *finding, struct run *run, const struct subject *subject,
+                   struct experiment_outcome outcome, struct prelude prelude);
+/* Returns false once there is nothing more to try, or no more time. */
+bool finding_next(struct finding *finding, struct experiment *experiment);
+/* The outcome is empty where the job ran past its deadline. */
+void finding_learn(struct finding *finding, struct experiment_outcome outcome, double seconds);
+/* At any stage. Records what is known. */
+void finding_end(struct finding *finding);

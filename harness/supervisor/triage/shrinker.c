@@ -1,0 +1,115 @@
+#include "supervisor/triage/shrinker.h"
+
+#include "model/result.h"
+#include "plan/spec_json.h"
+#include "supervisor/triage/shrink_numbers.h"
+#include "supervisor/triage/signature.h"
+
+void shrinker_init(struct shrinker *shrinker, const struct task *task, struct experiment_outcome failure,
+                   uint64_t memory_budget)
+{
+    *shrinker = (struct shrinker){.smallest = *task,
+                                  .failure = failure,
+                                  .settings = json_object(),
+                                  .memory_budget = memory_budget,
+                                  .shrink = {.device = &task->device->info, .arena = &shrinker->arena}};
+}
+
+void shrinker_release(struct shrinker *shrinker)
+{
+    experiment_outcome_release(&shrinker->failure);
+    json_decref(shrinker->settings);
+    arena_release(&shrinker->arena);
+    arena_release(&shrinker->candidate_arena);
+}
+
+static bool ask_kind(struct shrinker *shrinker)
+{
+    const struct task *smallest = &shrinker->smallest;
+    const struct kind *kind = smallest->spec->kind;
+    struct symbols symbols;
+    struct param keys;
+    shrinker->shrink.setting_count = 0;
+    if (!task_bind(smallest, &symbols, &keys))
+        return false;
+    return kind->shrink ? kind->shrink(&shrinker->shrink, keys)
+                        : shrink_numbers(&shrinker->shrink, keys, smallest, shrinker->failure.result);
+}
+
+/* The smallest test with the candidate's settings, or NULL where its keys do not take them. */
+static const struct spec *candidate_spec(const struct shrinker *shrinker, struct arena *arena)
+{
+    const struct shrink *shrink = &shrinker->shrink;
+    const struct spec *spec = shrinker->smallest.spec;
+    struct strbuf ignored = {0};
+    for (size_t i = 0; spec && i < shrink->setting_count; i++)
+        spec = spec_with(spec, shrink->settings[i].key, shrink->settings[i].value, arena, &ignored);
+    strbuf_release(&ignored);
+    return spec;
+}
+
+static bool prepare_candidate(struct shrinker *shrinker)
+{
+    const struct task *from = &shrinker->smallest;
+    arena_release(&shrinker->candidate_arena);
+    const struct spec *spec = candidate_spec(shrinker, &shrinker->candidate_arena);
+    if (!spec)
+        return false;
+    json_t *obstacle =
+        task_prepare(&shrinker->candidate, spec, from->device, from->seed, shrinker->memory_budget);
+    const bool can_run = !obstacle;
+    json_decref(obstacle);
+    const enum symptom symptom = result_symptom(shrinker->failure.result);
+    shrinker->candidate.demand.alone |= symptom == SYMPTOM_REFUSED;
+    shrinker->candidate.hurried = symptom == SYMPTOM_HANG;
+    return can_run;
+}
+
+bool shrinker_next(struct shrinker *shrinker)
+{
+    while (ask_kind(shrinker)) {
+        if (prepare_candidate(shrinker))
+            return true;
+        shrinker->shrink.last = SHRINK_NEITHER;
+    }
+    shrinker->exhausted = true;
+    return false;
+}
+
+/* The journal has numbers as numbers. */
+static json_t *setting_value(const char *text)
+{
+    json_t *number = json_loads(text, JSON_DECODE_ANY, NULL);
+    if (json_is_integer(number))
+        return number;
+    json_decref(number);
+    return json_text(text);
+}
+
+json_t *shrinker_candidate_settings(const struct shrinker *shrinker)
+{
+    const struct shrink *shrink = &shrinker->shrink;
+    json_t *settings = json_deep_copy(shrinker->settings);
+    for (size_t i = 0; i < shrink->setting_count; i++)
+        json_object_set_new(settings, shrink->settings[i].key, setting_value(shrink->settings[i].value));
+    return settings;
+}
+
+void shrinker_learn(struct shrinker *shrinker, struct experiment_outcome outcome)
+{
+    if (!same_failure(shrinker->smallest.spec->kind, shrinker->failure.result, outcome.result)) {
+        shrinker->shrink.last =
+            result_verdict(outcome.result) == VERDICT_PASS ? SHRINK_PASSES : SHRINK_NEITHER;
+        experiment_outcome_release(&outcome);
+        return;
+    }
+    shrinker->shrink.last = SHRINK_FAILS;
+    json_t *settings = shrinker_candidate_settings(shrinker);
+    json_decref(shrinker->settings);
+    shrinker->settings = settings;
+    const struct spec *lasting = candidate_spec(shrinker, &shrinker->arena);
+    shrinker->smallest = shrinker->candidate;
+    shrinker->smallest.spec = lasting;
+    experiment_outcome_release(&shrinker->failure);
+    shrinker->failure = outcome;
+}
