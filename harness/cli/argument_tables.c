@@ -34,6 +34,8 @@ const struct option_row option_rows[] = {
      "Use this .icd file, folder or library, not the installed ones; repeatable"},
     {"profile", "NAME", VALUE_PROFILE, AT(request.plan.profile), CASES | BENCH,
      "How much to run: quick, default or full"},
+    {"edition", "N", VALUE_EDITION, AT(request.plan.edition), CASES | BENCH,
+     "Only the built-in tests that edition N had (default: the newest)"},
     {"filter", "GLOB", VALUE_TEXTS, AT(request.plan.filters), CASES | BENCH,
      "Only tests whose id matches; repeatable"},
     {"exclude", "GLOB", VALUE_TEXTS, AT(request.plan.excludes), CASES | BENCH,

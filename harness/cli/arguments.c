@@ -56,6 +56,19 @@ static bool parse_profile(const char *text, enum profile *profile, struct strbuf
     return false;
 }
 
+static bool parse_edition(const char *text, uint32_t *edition, struct strbuf *cause)
+{
+    uint64_t number = 0;
+    if (!parse_integer(text, &number, cause))
+        return false;
+    if (number < FIRST_EDITION || number > NEWEST_EDITION) {
+        strbuf_printf(cause, "this clconform has editions %d to %d", FIRST_EDITION, NEWEST_EDITION);
+        return false;
+    }
+    *edition = (uint32_t)number;
+    return true;
+}
+
 static bool parse_shard(const char *text, struct plan_request *request, struct strbuf *cause)
 {
     char *slash = NULL;
@@ -95,6 +108,8 @@ static bool store(const struct parser *parser, const struct option_row *option, 
         return parse_time(text, option->type == VALUE_TIME_OR_ZERO, place, cause);
     case VALUE_PROFILE:
         return parse_profile(text, place, cause);
+    case VALUE_EDITION:
+        return parse_edition(text, place, cause);
     case VALUE_SHARD:
         return parse_shard(text, place, cause);
     }

@@ -43,6 +43,7 @@ enum value_type {
     VALUE_TIME,  /* above 0 */
     VALUE_TIME_OR_ZERO,
     VALUE_PROFILE,
+    VALUE_EDITION,
     VALUE_SHARD
 };
 

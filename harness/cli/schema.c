@@ -237,6 +237,11 @@ static json_t *axis_schema(struct schema *schema, const struct key *key)
     const struct key *scalar = key_for_shape(key, NODE_SCALAR);
     if (scalar && scalar->type == KEY_INTEGER)
         json_array_append_new(json_object_get(member, "anyOf"), reference_to("random"));
+    json_t *added =
+        closed_object(json_pack("{s:o,s:O}", "edition", value_schema(schema, keys_find(case_keys, "edition")),
+                                "value", member),
+                      json_pack("[s,s]", "edition", "value"));
+    member = any_of(member, added);
     return any_of(json_incref(member), list_of(member, key->type == KEY_LIST));
 }
 
@@ -269,6 +274,7 @@ static json_t *kind_schema(struct schema *schema, const struct kind *kind)
     json_object_set_new(row_keys, "name", with_help(reference_to("name"), case_keys, "name"));
     json_object_set_new(row_keys, "about", member_schema(schema, keys_find(case_keys, "about"), false));
     json_object_set_new(row_keys, "profile", member_schema(schema, keys_find(case_keys, "profile"), false));
+    json_object_set_new(row_keys, "edition", member_schema(schema, keys_find(case_keys, "edition"), false));
 
     json_t *own_keys = json_pack("{s:{s:s}}", "kind", "description", kind->help);
     const char *name = NULL;
@@ -327,6 +333,8 @@ int schema_command(void)
                                    "suite", with_help(reference_to("name"), file_keys, "suite"), "anchors",
                                    with_help(json_object(), file_keys, "anchors"), "cases",
                                    with_help(list_of(case_schema(&schema), false), file_keys, "cases"));
+    json_object_set_new(properties, "edition",
+                        member_schema(&schema, keys_find(file_keys, "edition"), false));
     json_t *root = json_pack("{s:s,s:s}", "$schema", "http://json-schema.org/draft-07/schema#", "title",
                              "clconform case file, format 1");
     json_object_update_new(root, closed_object(properties, required_names(file_keys)));

@@ -6,6 +6,12 @@
 #include "model/info.h"
 #include "model/param.h"
 
+/* An edition is a set of built-in tests. Each has all the tests of those before it. */
+enum {
+    FIRST_EDITION = 1,
+    NEWEST_EDITION = 2
+};
+
 struct spec {
     const char *id;
     const char *suite;
@@ -14,6 +20,7 @@ struct spec {
     const char *file;  /* the case file as the user named it; NULL for a built-in case */
     const struct kind *kind;
     const struct value *keys; /* one table: the kind's keys and common_keys */
+    uint32_t edition;         /* the first that has this test; FIRST_EDITION for a user's own case */
 };
 
 /* Evaluates every integer of the test for a device and a seed, fills `symbols`, and points `keys` at both.

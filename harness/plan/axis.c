@@ -1,5 +1,6 @@
 #include "plan/axis.h"
 
+#include "model/spec.h"
 #include "plan/test_id.h"
 
 #include <string.h>
@@ -20,6 +21,7 @@ struct run {
     const char *base;  /* of a range: the symbolic part as written, or "" */
     const char *label; /* of the single value, or of that part */
     int128_t first;    /* the first offset from the base, or the number of the first draw */
+    uint32_t edition;
 };
 
 static const struct key *integer_key(const struct key *key)
@@ -45,13 +47,18 @@ static bool is_labelled(const struct key *key, const struct node *node)
     return node->count == 2 && node_find(node, "name") && node_find(node, "value");
 }
 
+static bool has_edition(const struct node *node)
+{
+    return node->count == 2 && node_find(node, "edition") && node_find(node, "value");
+}
+
 bool axis_is_written(const struct key *key, const struct node *node)
 {
     if (!key->axis)
         return false;
     if (node->shape == NODE_LIST)
         return node->count > 0 || key->type != KEY_LIST;
-    return is_range(key, node) || is_random(key, node) || is_labelled(key, node);
+    return is_range(key, node) || is_random(key, node) || is_labelled(key, node) || has_edition(node);
 }
 
 static bool read_single(struct reader *reader, const struct key *key, const struct node *node,
@@ -198,9 +205,25 @@ static bool read_random(struct reader *reader, const struct key *key, const stru
     return true;
 }
 
+uint32_t read_edition(struct reader *reader, const struct node *mapping, uint32_t inherited)
+{
+    static const struct key key = {
+        .name = "edition", .type = KEY_INTEGER, .min = FIRST_EDITION, .max = NEWEST_EDITION};
+    const struct node *node = node_find(mapping, key.name);
+    const struct value *value = node ? read_value(reader, &key, node) : NULL;
+    uint64_t edition = 0;
+    if (!value || !value_evaluate(value, NULL, &edition, reader->mistakes) || reader->case_file)
+        return inherited;
+    return (uint32_t)max_u64(edition, inherited);
+}
+
 static bool read_run(struct reader *reader, const struct key *key, const struct node *node, struct run *run)
 {
     run->length = 1;
+    if (has_edition(node)) {
+        run->edition = read_edition(reader, node, 0);
+        node = node_find(node, "value");
+    }
     if (is_range(key, node))
         return read_range(reader, key, node, run);
     if (is_random(key, node))
@@ -294,6 +317,11 @@ void axis_label(const struct axis *axis, uint64_t index, struct strbuf *out)
         write_member(run->label, number, out);
     else
         strbuf_add(out, run->label);
+}
+
+uint32_t axis_edition(const struct axis *axis, uint64_t index)
+{
+    return run_at(axis, index)->edition;
 }
 
 struct location axis_location(const struct axis *axis, uint64_t index)

@@ -23,6 +23,12 @@ const struct key file_keys[] = {
      .type = KEY_TEXT,
      .required = true,
      .help = "The first part of each test's id. Several files may share a suite."},
+    {.name = "edition",
+     .type = KEY_INTEGER,
+     .min = FIRST_EDITION,
+     .max = NEWEST_EDITION,
+     .help = "The edition that added these cases to the built-in suites. In a file of your own it has no "
+             "effect."},
     {.name = "anchors", .type = KEY_TABLE, .help = "Ignored: a place to define YAML anchors."},
     {.name = "cases", .type = KEY_LIST, .item = &mapping, .required = true, .help = "The cases."},
     {0},
@@ -45,6 +51,12 @@ const struct key case_keys[] = {
      .names = profile_names,
      .help = "The smallest profile that includes the case or row. Without it, a case of your own is in every "
              "profile."},
+    {.name = "edition",
+     .type = KEY_INTEGER,
+     .min = FIRST_EDITION,
+     .max = NEWEST_EDITION,
+     .help = "The edition that added the case or row to the built-in suites. In a file of your own it has no "
+             "effect."},
     {.name = "variants",
      .type = KEY_LIST,
      .item = &mapping,
@@ -158,6 +170,7 @@ static void read_description(struct loader *loader, const struct node *node, str
     const struct value *about = read_optional(loader, node, "about");
     const struct value *profile = read_optional(loader, node, "profile");
     row->where = node->where;
+    row->spec.edition = read_edition(&loader->reader, node, row->spec.edition);
     if (about)
         row->spec.about = trimmed(loader->reader.arena, about->text, strlen(about->text));
     if (profile)
@@ -229,13 +242,17 @@ static void read_variant(struct loader *loader, struct row row, const struct nod
     add_row(loader, &row, whole_case, variant);
 }
 
-static void read_case(struct loader *loader, const char *suite, const struct node *node)
+static void read_case(struct loader *loader, const char *suite, uint32_t edition, const struct node *node)
 {
     struct reader *reader = &loader->reader;
     if (!has_shape(loader, node, NODE_MAPPING, "a case is a mapping of keys"))
         return;
     struct row row = {
-        .spec = {.suite = suite, .about = "", .file = reader->case_file, .kind = read_kind(loader, node)},
+        .spec = {.suite = suite,
+                 .about = "",
+                 .file = reader->case_file,
+                 .kind = read_kind(loader, node),
+                 .edition = edition},
         .profile = reader->case_file ? PROFILE_QUICK : PROFILE_DEFAULT,
     };
     if (!row.spec.kind || !keys_are_known(loader, node, case_keys, kind_table(reader, row.spec.kind)->keys))
@@ -276,10 +293,11 @@ static void read_document(struct loader *loader, const struct node *document)
     if (!version)
         mistake(loader->reader.mistakes, document->where, "the key 'version' is missing: add `version: 1`");
     const char *suite = read_name(loader, document, "suite");
+    const uint32_t edition = read_edition(&loader->reader, document, FIRST_EDITION);
     const struct node *cases = required(loader, document, "cases");
     if (suite && cases && has_shape(loader, cases, NODE_LIST, "cases takes a list of cases"))
         for (size_t i = 0; i < cases->count && goes_on(loader); i++)
-            read_case(loader, suite, cases->items[i]);
+            read_case(loader, suite, edition, cases->items[i]);
 }
 
 /* Text that was pasted from a web page has these in place of spaces, and they cause mistakes that look

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/random.h"
 #include "plan/binding.h"
+#include "plan/first_fingerprint.h"
 #include "plan/selection.h"
 #include "plan/sources.h"
 #include "plan/test_id.h"
@@ -172,4 +173,9 @@ uint64_t plan_fingerprint(const struct plan *plan)
         if (strncmp(file->path, folder, sizeof folder - 1) == 0)
             hash = hash_bytes(hash, file->text, file->length);
     return hash;
+}
+
+uint64_t plan_first_fingerprint(const struct plan *plan)
+{
+    return hash_first_kernels(plan->hash);
 }

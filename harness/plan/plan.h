@@ -20,6 +20,7 @@ struct text_list {
 struct plan_request {
     struct text_list paths; /* files and folders; none means the built-in suites */
     enum profile profile;
+    uint32_t edition; /* 0 for the newest */
     struct text_list filters;
     const char *filter_option; /* what mistakes call a filter; NULL for --filter */
     struct text_list excludes;
@@ -28,10 +29,15 @@ struct plan_request {
     uint32_t shards;
 };
 
+static inline uint32_t plan_request_edition(const struct plan_request *request)
+{
+    return request->edition ? request->edition : NEWEST_EDITION;
+}
+
 struct plan;
 
 /* NULL on bad input, with one line for each mistake appended to `error`. A filter that selects nothing is
- * one. */
+ * one. With a plan, what it appends are warnings. */
 struct plan *plan_load(const struct plan_request *request, struct strbuf *error);
 /* The same for one case file held in memory under the name `name`. The request's paths are ignored. */
 struct plan *plan_load_text(const struct plan_request *request, const char *name, const char *text,
@@ -46,11 +52,13 @@ const char *plan_filter_id(const struct plan *plan, size_t index, struct arena *
 /* Valid as long as both the plan and the arena are. */
 const struct spec *plan_spec(const struct plan *plan, size_t index, struct arena *arena);
 
-/* Whether the plan's files define this id at all, whatever the profile, filters and shard, or a selected test
- * has it through the request's settings. */
+/* Whether the plan's files define this id at all, whatever the edition, profile, filters and shard, or a
+ * selected test has it through the request's settings. */
 bool plan_defines(const struct plan *plan, const char *id);
 /* Changes when the cases, their kernels or the selection do. The shard does not count. */
 uint64_t plan_fingerprint(const struct plan *plan);
+/* The fingerprint that version 1.0.0 gave the same files and selection, by which its journals are resumed. */
+uint64_t plan_first_fingerprint(const struct plan *plan);
 
 /* Quantities as the command line gives them, in the spelling of case files. */
 bool parse_integer(const char *text, uint64_t *value, struct strbuf *error);

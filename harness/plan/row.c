@@ -93,10 +93,19 @@ void row_write_id(const struct row *row, uint64_t index, struct strbuf *out)
     }
 }
 
+uint32_t row_edition(const struct row *row, uint64_t index)
+{
+    uint64_t edition = row->spec.edition;
+    for (size_t i = 0; i < row->axis_count; i++)
+        edition = max_u64(edition, axis_edition(&row->axes[i], position_on(row, i, index)));
+    return (uint32_t)edition;
+}
+
 struct spec row_spec(const struct row *row, uint64_t index, const char *id, struct arena *arena)
 {
     struct spec spec = row->spec;
     spec.id = id;
+    spec.edition = row_edition(row, index);
     for (size_t i = 0; i < row->axis_count; i++) {
         const struct axis *axis = &row->axes[i];
         const uint64_t position = position_on(row, i, index);

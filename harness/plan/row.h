@@ -21,6 +21,8 @@ bool row_read(struct reader *reader, struct row *row, const struct node *keys, c
 
 /* Appends the id of the test with this index, from 0. */
 void row_write_id(const struct row *row, uint64_t index, struct strbuf *out);
+/* The latest of the editions of the row and of the test's values. */
+uint32_t row_edition(const struct row *row, uint64_t index);
 struct spec row_spec(const struct row *row, uint64_t index, const char *id, struct arena *arena);
 /* The place of the first value in which two tests of the row differ, as the second has it. */
 struct location row_difference(const struct row *row, uint64_t first, uint64_t second);

@@ -32,6 +32,7 @@ bool id_matches(const char *pattern, const char *id)
 struct filter_use {
     bool selects;
     bool matches;
+    bool matches_later;    /* a test of a later edition than the request's */
     enum profile smallest; /* that has a matching test */
 };
 
@@ -39,11 +40,16 @@ static bool passes_filters(const struct planned_test *test, const struct plan_re
                            struct filter_use *uses)
 {
     const bool in_profile = test->row->profile <= request->profile;
-    bool selected = request->filters.count == 0 && in_profile;
+    const bool in_edition = row_edition(test->row, test->index) <= plan_request_edition(request);
+    bool selected = request->filters.count == 0 && in_profile && in_edition;
     for (size_t i = 0; i < request->filters.count; i++) {
         const char *filter = request->filters.items[i];
         if (!id_matches(filter, test->id))
             continue;
+        if (!in_edition) {
+            uses[i].matches_later = true;
+            continue;
+        }
         if (!uses[i].matches || test->row->profile < uses[i].smallest)
             uses[i].smallest = test->row->profile;
         uses[i].matches = true;
@@ -61,11 +67,26 @@ static bool is_excluded(const char *id, const struct text_list *excludes)
     return false;
 }
 
+/* A pattern for tests of another profile or edition is in order, since one command line serves many runs. */
+static void warn_of_idle_excludes(const struct test_list *all, const struct text_list *excludes,
+                                  struct strbuf *warnings)
+{
+    for (size_t i = 0; i < excludes->count; i++) {
+        size_t test = 0;
+        while (test < all->count && !id_matches(excludes->items[i], all->tests[test].id))
+            test++;
+        if (test == all->count)
+            strbuf_printf(warnings, "clconform: warning: --exclude '%.400s' matches no test\n",
+                          excludes->items[i]);
+    }
+}
+
 void select_by_filters(struct test_list *list, const struct plan_request *request, struct mistakes *mistakes)
 {
     const struct location nowhere = {0};
     const char *profile = profile_names[request->profile];
     struct filter_use *uses = xcalloc(request->filters.count + 1, sizeof *uses);
+    warn_of_idle_excludes(list, &request->excludes, mistakes->text);
     size_t passed = 0;
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -79,7 +100,11 @@ void select_by_filters(struct test_list *list, const struct plan_request *reques
 
     for (size_t i = 0; i < request->filters.count; i++) {
         const char *filter = request->filters.items[i];
-        if (!uses[i].matches)
+        if (!uses[i].matches && uses[i].matches_later)
+            mistake(mistakes, nowhere,
+                    "--filter '%.400s' matches only tests that are newer than --edition %" PRIu32, filter,
+                    request->edition);
+        else if (!uses[i].matches)
             mistake(mistakes, nowhere, "%s '%.400s' matches no test; `clconform list` prints their ids",
                     request->filter_option ? request->filter_option : "--filter", filter);
         else if (!uses[i].selects)

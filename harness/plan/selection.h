@@ -1,4 +1,4 @@
-/* Which of the defined tests a run has: profile, filters, settings and shard. */
+/* Which of the defined tests a run has: edition, profile, filters, settings and shard. */
 #pragma once
 
 #include "plan/row.h"

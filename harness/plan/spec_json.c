@@ -63,10 +63,10 @@ static json_t *value_to_json(const struct key *declared, const struct value *val
 
 json_t *spec_to_json(const struct spec *spec)
 {
-    return json_pack("{s:s,s:s,s:s,s:s,s:s,s:o,s:b,s:o}", "id", spec->id, "suite", spec->suite, "name",
+    return json_pack("{s:s,s:s,s:s,s:s,s:s,s:o,s:b,s:i,s:o}", "id", spec->id, "suite", spec->suite, "name",
                      spec->name, "about", spec->about, "kind", spec->kind->name, "file",
-                     json_text(spec->keys->where.file), "built_in", spec->file == NULL, "keys",
-                     value_to_json(spec->keys->key, spec->keys));
+                     json_text(spec->keys->where.file), "built_in", spec->file == NULL, "edition",
+                     (int)spec->edition, "keys", value_to_json(spec->keys->key, spec->keys));
 }
 
 struct decoder {
@@ -213,6 +213,7 @@ const struct spec *spec_from_json(const json_t *json, struct arena *arena, struc
     spec->name = arena_strdup(arena, field_text(json, "name"));
     spec->about = arena_strdup(arena, field_text(json, "about"));
     spec->file = field_flag(json, "built_in") ? NULL : decoder.file;
+    spec->edition = (uint32_t)field_u64(json, "edition");
     for (const struct kind *const *kind = kinds; *kind; kind++)
         if (strcmp((*kind)->name, field_text(json, "kind")) == 0)
             spec->kind = *kind;

@@ -4,6 +4,7 @@
 #include "supervisor/records.h"
 #include "worker/message.h"
 
+#include <stdio.h>
 #include <string.h>
 
 struct comparison {
@@ -37,6 +38,24 @@ static void compare_variables(struct comparison *comparison, json_t *names)
                     json_object_get(now, name) ? field_text(now, name) : "not set");
 }
 
+static bool has_fingerprint(const json_t *record, uint64_t fingerprint)
+{
+    char text[sizeof "0123456789abcdef"];
+    (void)snprintf(text, sizeof text, "%016" PRIx64, fingerprint);
+    return strcmp(field_text(record, "plan"), text) == 0;
+}
+
+static void compare_plan(struct comparison *comparison, const json_t *record)
+{
+    const struct plan *plan = comparison->run->plan;
+    if (strcmp(field_text(record, "version"), "1.0.0") == 0 &&
+        has_fingerprint(record, plan_first_fingerprint(plan)))
+        return;
+    expect_text(comparison, "version of clconform", field_text(record, "version"), CLCONFORM_VERSION);
+    if (!has_fingerprint(record, plan_fingerprint(plan)) && !comparison->difference.length)
+        strbuf_add(&comparison->difference, "it had other cases, or another selection of tests");
+}
+
 static void compare_run(struct comparison *comparison, const json_t *record)
 {
     const struct run_request *request = comparison->run->request;
@@ -46,11 +65,7 @@ static void compare_run(struct comparison *comparison, const json_t *record)
     expect_number(comparison, "--repeat", field_u64(record, "repeat"), request->repeat);
     expect_text(comparison, "--strict", field_flag(record, "strict") ? "on" : "off",
                 request->strict ? "on" : "off");
-    expect_text(comparison, "version of clconform", field_text(record, "version"), CLCONFORM_VERSION);
-    json_t *fingerprint = json_sprintf("%016" PRIx64, plan_fingerprint(comparison->run->plan));
-    if (!json_equal(fingerprint, json_object_get(record, "plan")) && !comparison->difference.length)
-        strbuf_add(&comparison->difference, "it had other cases, or another selection of tests");
-    json_decref(fingerprint);
+    compare_plan(comparison, record);
     json_decref(comparison->environment);
     comparison->environment = json_incref(json_object_get(record, "environment"));
 }
