@@ -1,12 +1,15 @@
+#include "base/clock.h"
 #include "cli/case_commands.h"
 #include "cli/device_commands.h"
 #include "cli/help.h"
 #include "cli/report_commands.h"
+#include "cli/streams.h"
 #include "supervisor/complain.h"
 #include "supervisor/run.h"
 #include "worker/child.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -48,6 +51,18 @@ static int dispatch(const struct arguments *arguments)
     }
 }
 
+/* The commands that start workers block the stop signals, so they must never wait for a reader. */
+static int run_command(const struct arguments *arguments)
+{
+    const enum command command = arguments->command;
+    if (command != COMMAND_RUN && command != COMMAND_DEVICES && command != COMMAND_BENCH)
+        return dispatch(arguments);
+    const double limit = arguments->request.time_limit;
+    const double deadline = limit > 0 ? clock_now() + limit : INFINITY;
+    streams_open();
+    return streams_close(dispatch(arguments), deadline);
+}
+
 int main(int count, char **words)
 {
     if (count > 1 && strcmp(words[1], WORKER_COMMAND) == 0)
@@ -62,7 +77,7 @@ int main(int count, char **words)
     struct strbuf error = {0};
     int status = EXIT_BAD_INPUT;
     if (arguments_parse(&arguments, (struct text_list){(const char **)words, (size_t)count}, &arena, &cause))
-        status = dispatch(&arguments);
+        status = run_command(&arguments);
     else
         strbuf_printf(&error, "clconform: %s\nSee `clconform --help`.\n", strbuf_text(&cause));
     complain(&error);

@@ -35,12 +35,27 @@ void signals_open(struct signals *signals)
 void signals_wait(struct signals *signals, struct pollfd *entries, size_t count, double seconds)
 {
     entries[count] = (struct pollfd){.fd = signals->descriptor, .events = POLLIN};
-    if (poll(entries, count + 1, (int)(seconds * 1e3)) <= 0 || !entries[count].revents)
-        return;
+    if (poll(entries, count + 1, (int)(seconds * 1e3)) > 0 && entries[count].revents)
+        signals_check(signals);
+}
+
+void signals_check(struct signals *signals)
+{
     struct signalfd_siginfo arrived;
     while (read(signals->descriptor, &arrived, sizeof arrived) == sizeof arrived)
         if (arrived.ssi_signo != SIGCHLD && !signals->stop)
             signals->stop = (int)arrived.ssi_signo;
+}
+
+int signals_pending(void)
+{
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        if (sigismember(&pending, stops[i]))
+            return stops[i];
+    return 0;
 }
 
 struct shown show_signal(int number)
