@@ -1,5 +1,6 @@
 #include "device/trace.h"
 
+#include <errno.h>
 #include <string.h>
 
 static void copy_text(char *to, size_t room, const char *from)
@@ -15,11 +16,16 @@ struct trace_call *trace_begin(struct trace *trace, const char *name, const char
     call->returned = false;
     copy_text(call->name, sizeof call->name, name);
     copy_text(call->arguments, sizeof call->arguments, arguments);
+    errno = 0;
     return call;
 }
 
 void trace_end(struct trace *trace, struct trace_call *call, int32_t code)
 {
+    if (code != 0) {
+        trace->failed_errno = errno;
+        trace->failed_call = trace->begun;
+    }
     call->code = code;
     call->returned = true;
     trace->progress++;

@@ -21,10 +21,13 @@ struct trace_call {
 struct trace {
     _Atomic uint64_t begun;
     _Atomic uint64_t progress; /* rises whenever a call returns or the harness itself gets on with a test */
+    /* Of the last call that failed: `begun` at its end, and the errno that the driver left. */
+    _Atomic uint64_t failed_call;
+    _Atomic int32_t failed_errno;
     struct trace_call calls[TRACE_SLOTS];
 };
 
-/* Returns the slot to give to trace_end(). Safe from several threads. */
+/* Returns the slot to give to trace_end(), and clears errno. Safe from several threads. */
 struct trace_call *trace_begin(struct trace *trace, const char *name, const char *arguments);
 void trace_end(struct trace *trace, struct trace_call *call, int32_t code);
 /* For bookkeeping calls, which would crowd out the telling ones: one that succeeded leaves the ring again. */

@@ -3,10 +3,18 @@
 #include "base/arena.h"
 #include "base/file.h"
 
+#include <errno.h>
+#include <glob.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+/* With less room than this, a compiler's temporary files may not fit. */
+static const uint64_t least_free_space = 16 * MIB;
 
 /* What one control group allows, from the files in its folder. UINT64_MAX where it sets no limit. */
 typedef uint64_t group_limit(struct arena *arena, const char *folder);
@@ -108,4 +116,137 @@ size_t host_cores(const char *root)
     const long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                            : sysconf(_SC_NPROCESSORS_ONLN);
     return max_u64(1, min_u64((uint64_t)cores, least_of_groups(root, "cpu", cores_allowed)));
+}
+
+uint64_t host_limit(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ? UINT64_MAX : limit.rlim_cur;
+}
+
+static uint64_t tasks_allowed(struct arena *arena, const char *folder)
+{
+    return limit_in(text_of(arena, folder, "pids.max"));
+}
+
+json_t *host_limits(void)
+{
+    const struct {
+        const char *name;
+        uint64_t value;
+    } limits[] = {
+        {"address_space", host_limit(RLIMIT_AS)},
+        {"data", host_limit(RLIMIT_DATA)},
+        {"stack", host_limit(RLIMIT_STACK)},
+        {"locked_memory", host_limit(RLIMIT_MEMLOCK)},
+        {"file_size", host_limit(RLIMIT_FSIZE)},
+        {"open_files", host_limit(RLIMIT_NOFILE)},
+        {"cpu_seconds", host_limit(RLIMIT_CPU)},
+        {"processes", min_u64(host_limit(RLIMIT_NPROC), least_of_groups("", "pids", tasks_allowed))},
+    };
+    json_t *json = json_object();
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        if (limits[i].value != UINT64_MAX)
+            json_object_set_new(json, limits[i].name, json_u64(limits[i].value));
+    return json;
+}
+
+static void *wait_at_gate(void *gate)
+{
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+bool host_grants_threads(size_t count)
+{
+    pthread_t *threads = xcalloc(count, sizeof *threads);
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 128 * KIB); /* so that a limit on memory does not decide */
+    pthread_mutex_lock(&gate);
+    size_t started = 0;
+    while (started < count && pthread_create(&threads[started], &attributes, wait_at_gate, &gate) == 0)
+        started++;
+    pthread_mutex_unlock(&gate);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    pthread_attr_destroy(&attributes);
+    free(threads);
+    return started == count;
+}
+
+bool host_has_program(const char *name)
+{
+    struct arena arena = {0};
+    const char *path = getenv("PATH");
+    char *folders = arena_strdup(&arena, path ? path : "");
+    bool found = false;
+    for (const char *folder = strsep(&folders, ":"); folder && !found; folder = strsep(&folders, ":"))
+        found = access(arena_printf(&arena, "%s/%s", folder[0] ? folder : ".", name), X_OK) == 0;
+    arena_release(&arena);
+    return found;
+}
+
+/* The errno with which writing in the folder would fail, or 0. */
+static int write_error(const char *folder)
+{
+    struct statvfs space;
+    if (access(folder, W_OK | X_OK) != 0)
+        return errno;
+    if (statvfs(folder, &space) != 0)
+        return 0;
+    const bool is_full = (space.f_blocks && space.f_bavail * space.f_frsize < least_free_space) ||
+                         (space.f_files && space.f_favail < 16);
+    return is_full ? ENOSPC : 0;
+}
+
+/* A folder that does not exist would be made in the nearest one that does. */
+static char *unusable_on_path(struct arena *arena, const char *folder, int error)
+{
+    char *path = arena_strdup(arena, file_absolute_path(arena, folder));
+    while (write_error(path) == ENOENT && strrchr(path, '/') != path)
+        *strrchr(path, '/') = '\0';
+    return write_error(write_error(path) == ENOENT ? "/" : path) == error ? xstrdup(folder) : NULL;
+}
+
+/* A driver's own folder lies a level or two down, and one run under sudo leaves that to root. */
+static char *unusable_cache(struct arena *arena, const char *folder, int error)
+{
+    char *found = unusable_on_path(arena, folder, error);
+    if (found)
+        return found;
+    glob_t below = {0};
+    glob(arena_printf(arena, "%s/{*,*/*}/", folder), GLOB_BRACE, NULL, &below);
+    for (size_t i = 0; i < below.gl_pathc && !found; i++)
+        found = write_error(below.gl_pathv[i]) == error ? xstrdup(below.gl_pathv[i]) : NULL;
+    globfree(&below);
+    return found;
+}
+
+/* Whether an entry of the environment is like XDG_CACHE_HOME=/a or SOME_CACHE_DIR=b. */
+static bool names_a_cache(struct arena *arena, const char *entry)
+{
+    const size_t length = strcspn(entry, "=");
+    const char *name = arena_strndup(arena, entry, length);
+    return entry[length] && entry[length + 1] && strcasestr(name, "CACHE") &&
+           (strcasestr(name, "DIR") || strchr(entry + length, '/'));
+}
+
+char *host_unusable_folder(int error)
+{
+    struct arena arena = {0};
+    const char *home = getenv("HOME");
+    const char *temporary = getenv("TMPDIR");
+    char *found = NULL;
+    for (char **entry = environ; *entry && !found; entry++)
+        if (names_a_cache(&arena, *entry))
+            found = unusable_cache(&arena, strchr(*entry, '=') + 1, error);
+    if (!found && home)
+        found = unusable_cache(&arena, arena_printf(&arena, "%s/.cache", home), error);
+    if (!found)
+        found = unusable_on_path(&arena, temporary && temporary[0] ? temporary : "/tmp", error);
+    arena_release(&arena);
+    return found;
 }

@@ -1,11 +1,22 @@
-/* What this machine has to give, within the limits of the process's control groups (v1 and v2). */
+/* What this machine has to give, within the limits of the process and of its control groups (v1 and v2). */
 #pragma once
 
-#include "base/base.h"
+#include "base/json.h"
 
 /* `root` stands before /proc and /sys in every path: "" except in tests. */
 uint64_t host_available_memory(const char *root);
 size_t host_cores(const char *root);
+
+/* The soft limit on an RLIMIT_ resource, which workers inherit. UINT64_MAX for none. */
+uint64_t host_limit(int resource);
+/* Name -> number, for each limit that is set and that can break a driver. */
+json_t *host_limits(void);
+/* Whether this many more threads can exist at once. It tries. */
+bool host_grants_threads(size_t count);
+bool host_has_program(const char *name);
+/* A folder where drivers keep kernel caches or temporary files, and in which writing fails with `error`
+ * (ENOSPC, EROFS or EACCES). NULL if there is none. The caller frees it. */
+char *host_unusable_folder(int error);
 
 /* The number on the line of `text` that starts with `name`, as in /proc/meminfo, or 0. */
 uint64_t number_after(const char *text, const char *name);

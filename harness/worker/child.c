@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "plan/spec_json.h"
+#include "worker/libraries.h"
 #include "worker/message.h"
 #include "worker/runner.h"
 
@@ -81,6 +82,7 @@ static void link_send(struct link *link, const json_t *message)
 
 static void send_as(struct link *link, const char *type, json_t *message)
 {
+    crash_note_limits();
     json_object_set_new(message, "type", json_string(type));
     link_send(link, message);
     json_decref(message);
@@ -94,13 +96,20 @@ static void send_record(void *link, json_t *record)
 /* A loader drops a driver that does not load without a word, so we load it again to hear why. */
 static void describe_library(json_t *survey, const char *library)
 {
+    json_t *platforms = json_object_get(survey, "platforms");
+    if (json_array_size(platforms) && !dlopen(library, RTLD_LAZY | RTLD_NOLOAD)) {
+        json_array_clear(platforms);
+        json_object_set_new(survey, "load_error",
+                            json_string("the libOpenCL in use ignores it, and shows another driver"));
+        return;
+    }
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle) {
         json_object_set_new(survey, "load_error", json_text(dlerror()));
         return;
     }
-    if (!json_array_size(json_object_get(survey, "platforms")) &&
-        !dlsym(handle, "clGetExtensionFunctionAddress") && !dlsym(handle, "clIcdGetPlatformIDsKHR"))
+    if (!json_array_size(platforms) && !dlsym(handle, "clGetExtensionFunctionAddress") &&
+        !dlsym(handle, "clIcdGetPlatformIDsKHR"))
         json_object_set_new(survey, "load_error", json_string("the library is not an OpenCL driver"));
     const struct link_map *map = NULL;
     char *path = dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? realpath(map->l_name, NULL) : NULL;
@@ -112,8 +121,10 @@ void probe_main(int count, char **words)
 {
     struct link link = link_open(count > 0 ? words[0] : "-1");
     json_t *survey = device_survey(&link.shared->trace);
-    if (count > 1)
+    const bool is_ignored = count > 2 && !json_array_size(json_object_get(survey, "platforms"));
+    if (count > 1 && !is_ignored)
         describe_library(survey, words[1]);
+    json_object_set_new(survey, "libraries", loaded_libraries());
     send_as(&link, "survey", survey);
     _exit(0);
 }

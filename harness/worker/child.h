@@ -22,7 +22,8 @@ struct shared_page {
 #define PROBE_COMMAND "--internal-probe"
 #define WORKER_COMMAND "--internal-worker"
 
-/* SUPERVISOR [LIBRARY]: sends one `survey`, which also says how LIBRARY loads where it is given. */
+/* SUPERVISOR [LIBRARY [optional]]: sends one `survey`. Where the loader was shown LIBRARY alone, it also says
+ * how that loads, unless it is optional and the loader has passed over it. */
 _Noreturn void probe_main(int count, char **words);
 
 /* SUPERVISOR PLATFORM DEVICE: sends `ready`, then runs each job that it receives, a line of

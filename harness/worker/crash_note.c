@@ -3,10 +3,13 @@
 #include "base/strbuf.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -36,9 +39,31 @@ static void describe_frame(struct crash_frame *frame, const void *address)
     frame->offset = (uintptr_t)address - (uintptr_t)place.dli_fbase;
 }
 
+/* `field` is a line's start in /proc/self/status. This allocates nothing. */
+static struct limit_use measure(int resource, const char *field)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return (struct limit_use){.limit = UINT64_MAX};
+    char status[4096] = "";
+    const int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    const char *line = file >= 0 && read(file, status, sizeof status - 1) > 0 ? strstr(status, field) : NULL;
+    if (file >= 0)
+        close(file);
+    return (struct limit_use){limit.rlim_cur, line ? strtoull(line + strlen(field), NULL, 10) * KIB : 0};
+}
+
+void crash_note_limits(void)
+{
+    attached->address_space = measure(RLIMIT_AS, "\nVmPeak:");
+    attached->data = measure(RLIMIT_DATA, "\nVmData:");
+}
+
 __attribute__((noinline)) static void note_stack(void)
 {
     void *addresses[HANDLER_FRAMES + CRASH_FRAMES];
+    attached->error = errno;
+    crash_note_limits();
     attached->in_other_thread = gettid() != attached_pid;
     const int count = backtrace(addresses, COUNT_OF(addresses));
     for (int i = HANDLER_FRAMES; i < count; i++) {
@@ -47,15 +72,19 @@ __attribute__((noinline)) static void note_stack(void)
     }
 }
 
-static void on_fatal_signal(int number)
+static void on_fatal_signal(int number, siginfo_t *origin, void *context)
 {
+    (void)context;
     /* A process that the driver forked shares the note, and has no business in it. */
     if (getpid() == attached_pid) {
         int32_t none = 0;
-        if (atomic_compare_exchange_strong(&attached->signal, &none, number))
+        if (atomic_compare_exchange_strong(&attached->signal, &none, number)) {
+            if (origin->si_code == SI_USER && origin->si_pid != attached_pid)
+                attached->sender = origin->si_pid ? origin->si_pid : -1;
             note_stack();
-        else
+        } else {
             sleep(1); /* another thread crashed first, and is still writing */
+        }
     }
     signal(number, SIG_DFL);
     raise(number);
@@ -69,6 +98,13 @@ static void on_exit_call(void)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
+static void catch_signals(const int *numbers, size_t count)
+{
+    const struct sigaction action = {.sa_sigaction = on_fatal_signal, .sa_flags = SA_ONSTACK | SA_SIGINFO};
+    for (size_t i = 0; i < count; i++)
+        sigaction(numbers[i], &action, NULL);
+}
+
 void crash_note_attach(struct crash_note *note)
 {
     attached = note;
@@ -79,6 +115,9 @@ void crash_note_attach(struct crash_note *note)
     const stack_t stack = {.ss_sp = xmalloc(HANDLER_STACK), .ss_size = HANDLER_STACK};
     sigaltstack(&stack, NULL);
     atexit(on_exit_call);
+    /* To learn who sent them. Only once, since a driver may have its own use for these. */
+    static const int sent[] = {SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM};
+    catch_signals(sent, COUNT_OF(sent));
     crash_note_rearm();
 }
 
@@ -87,9 +126,7 @@ void crash_note_rearm(void)
     /* Not SIGFPE: a division by zero in a kernel must not trap, and CPU drivers see to that with a handler.
      */
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
-    const struct sigaction action = {.sa_handler = on_fatal_signal, .sa_flags = SA_ONSTACK};
-    for (size_t i = 0; i < COUNT_OF(fatal); i++)
-        sigaction(fatal[i], &action, NULL);
+    catch_signals(fatal, COUNT_OF(fatal));
 }
 
 json_t *crash_note_backtrace(const struct crash_note *note)

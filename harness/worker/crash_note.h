@@ -15,8 +15,18 @@ struct crash_frame {
     uint64_t offset; /* into the library, as addr2line takes it */
 };
 
+/* In bytes. No limit is UINT64_MAX. */
+struct limit_use {
+    uint64_t limit;
+    uint64_t used;
+};
+
 struct crash_note {
     _Atomic int32_t signal; /* set first, so that a handler that hangs is still known to have begun */
+    int32_t sender; /* the process that sent the signal, where that is another; -1 if it has no id here */
+    int32_t error;  /* errno in the thread that died */
+    struct limit_use address_space; /* at its peak */
+    struct limit_use data;
     uint32_t in_other_thread;
     uint32_t frame_count;
     struct crash_frame frames[CRASH_FRAMES];
@@ -26,6 +36,9 @@ struct crash_note {
 void crash_note_attach(struct crash_note *note);
 /* Puts our handlers back: drivers and their compilers install their own, at any time. */
 void crash_note_rearm(void);
+/* Notes the limits on memory and how near they are, as a death does: for a failure that the child survives.
+ */
+void crash_note_limits(void);
 
 /* The stack as a list of lines, whatever a driver has scribbled over the note. */
 json_t *crash_note_backtrace(const struct crash_note *note);

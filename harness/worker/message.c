@@ -32,6 +32,7 @@ static const struct field fields[] = {
     {"survey", "error", TEXT},
     {"survey", "path", TEXT},
     {"survey", "load_error", TEXT},
+    {"survey", "libraries", LIST},
     {"ready", "error", TEXT},
     {"retry", "call", TEXT},
     {"retry", "error", TEXT},

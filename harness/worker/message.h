@@ -1,5 +1,6 @@
 /* What a child tells the supervisor: one JSON object a line, each with a `type`.
- *   survey        from a probe: platforms and error as device_survey() gives them, path, load_error
+ *   survey        from a probe: platforms and error as device_survey() gives them, path, load_error,
+ *                 libraries
  *   ready         the worker has opened its device; or `error`, why it could not
  *   retry, measurement, result      as worker/runner.h describes them
  * A child shares its memory and descriptors with a driver, so nothing that it sends is trusted. */

@@ -1,6 +1,7 @@
 #include "supervisor/discovery/icd.h"
 
 #include "base/file.h"
+#include "supervisor/discovery/loader.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -12,6 +13,7 @@
 struct search {
     struct icd_list *list;
     struct arena *arena;
+    struct loader loader;
 };
 
 static bool is_icd_file(const char *path)
@@ -50,15 +52,25 @@ static const char *unique_name(const struct search *search, const char *path)
 static void add(const struct search *search, struct icd icd)
 {
     struct icd_list *list = search->list;
-    for (size_t i = 0; i < list->count; i++)
-        if (icd.library[0] && strcmp(list->items[i].library, icd.library) == 0)
-            return;
+    for (size_t i = 0; i < list->count; i++) {
+        struct icd *listed = &list->items[i];
+        if (!icd.library[0] || strcmp(listed->library, icd.library) != 0)
+            continue;
+        /* One sound mention is enough for an application to get the driver. */
+        listed->is_malformed &= icd.is_malformed;
+        listed->is_nested &= icd.is_nested;
+        return;
+    }
+    char *path = realpath(icd.library, NULL);
+    icd.is_linked = search->loader.is_driver && path && strcmp(path, search->loader.path) == 0;
+    free(path);
     icd.name = unique_name(search, icd.file ? icd.file : icd.library);
     list->items = grow(list->items, list->count, &list->capacity, sizeof *list->items);
     list->items[list->count++] = icd;
 }
 
-static void add_file(const struct search *search, const char *path, bool asked_for)
+/* `icd` has the flags that the file's place gives it. */
+static void add_file(const struct search *search, const char *path, struct icd icd)
 {
     struct strbuf content = {0};
     const char *line = file_read(path, 64 * KIB, &content) ? strbuf_text(&content) : "";
@@ -68,27 +80,44 @@ static void add_file(const struct search *search, const char *path, bool asked_f
     size_t length = strcspn(line, "\r\n");
     while (length && isspace((unsigned char)line[length - 1]))
         length--;
-    add(search, (struct icd){.file = file_absolute_path(search->arena, path),
-                             .library = arena_strndup(search->arena, line, length),
-                             .asked_for = asked_for});
+    icd.file = file_absolute_path(search->arena, path);
+    icd.library = arena_strndup(search->arena, line, length);
+    icd.is_malformed = length && content.length != length + (line[length] == '\n');
+    add(search, icd);
     strbuf_release(&content);
 }
 
-static int keep_icd_files(const struct dirent *entry)
-{
-    return is_icd_file(entry->d_name);
-}
-
-static void add_folder(const struct search *search, const char *folder)
+/* The paths in a folder, by name, and then NULL. Anything but a folder has none. */
+static const char **list_folder(struct arena *arena, const char *folder)
 {
     struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, keep_icd_files, alphasort);
+    const int count = scandir(folder, &entries, NULL, alphasort);
     const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    for (int i = 0; i < count; i++) {
-        add_file(search, arena_printf(search->arena, "%s%s%s", folder, separator, entries[i]->d_name), false);
+    const char **paths = arena_alloc(arena, count > 0 ? (size_t)count + 1 : 1, sizeof *paths);
+    for (int i = 0, kept = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+            paths[kept++] = arena_printf(arena, "%s%s%s", folder, separator, name);
         free(entries[i]);
     }
     free(entries);
+    return paths;
+}
+
+static void add_files(const struct search *search, const char **paths, bool is_nested)
+{
+    for (; *paths; paths++)
+        if (is_icd_file(*paths))
+            add_file(search, *paths, (struct icd){.is_nested = is_nested});
+}
+
+/* conda's loader enters subfolders, and finds the system's drivers through a link to their folder. */
+static void add_folder(const struct search *search, const char *folder)
+{
+    const char **paths = list_folder(search->arena, folder);
+    add_files(search, paths, false);
+    for (; *paths; paths++)
+        add_files(search, list_folder(search->arena, *paths), true);
 }
 
 static void add_path(const struct search *search, const char *path, bool asked_for)
@@ -98,7 +127,7 @@ static void add_path(const struct search *search, const char *path, bool asked_f
     if (exists && S_ISDIR(status.st_mode))
         add_folder(search, path);
     else if (is_icd_file(path))
-        add_file(search, path, asked_for);
+        add_file(search, path, (struct icd){.asked_for = asked_for});
     else
         add(search, (struct icd){.library = exists ? file_absolute_path(search->arena, path)
                                                    : arena_strdup(search->arena, path),
@@ -114,12 +143,16 @@ static const char *variable(const char *name, const char *fallback)
 /* The union of what ocl-icd and the Khronos loader would find. */
 static void add_installed(const struct search *search)
 {
+    if (search->loader.is_driver) {
+        add(search, (struct icd){.library = search->loader.path});
+        return;
+    }
     char *libraries = arena_strdup(search->arena, variable("OCL_ICD_FILENAMES", ""));
     for (const char *library = strsep(&libraries, ":"); library; library = strsep(&libraries, ":"))
         if (library[0])
             add(search, (struct icd){.library = library});
 
-    const char *folder = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+    const char *folder = search->loader.folder;
     const char *vendors = variable("OCL_ICD_VENDORS", NULL);
     if (!vendors) {
         add_folder(search, folder);
@@ -133,7 +166,7 @@ static void add_installed(const struct search *search)
 
 bool icd_find(struct icd_list *list, struct text_list paths, struct arena *arena, struct strbuf *error)
 {
-    const struct search search = {list, arena};
+    const struct search search = {list, arena, loader_inspect(arena)};
     if (!paths.count)
         add_installed(&search);
     for (size_t i = 0; i < paths.count; i++) {

@@ -5,7 +5,6 @@
 #include "supervisor/discovery/labels.h"
 #include "supervisor/discovery/probe.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
@@ -38,14 +37,16 @@ static void remove_folder(const char *folder)
     nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
-/* Writes an .icd file into the private folder `name`, and returns that folder. */
+/* Writes an .icd file into the private folder `name`, and returns that folder. A nested file stays
+ * nested, so that the loader decides whether it counts. */
 static const char *show_to_loader(struct inventory *inventory, const char *name, const struct icd *icd)
 {
     struct arena *arena = &inventory->arena;
     const char *folder = arena_printf(arena, "%s/%s", inventory->folder, name);
+    const char *place = icd->is_nested ? arena_printf(arena, "%s/nested", folder) : folder;
     const char *line = arena_printf(arena, "%s\n", icd->library);
-    if (!file_make_folder(folder) ||
-        !file_replace(arena_printf(arena, "%s/%s.icd", folder, icd->name), line, strlen(line))) {
+    if (!file_make_folder(place) ||
+        !file_replace(arena_printf(arena, "%s/%s.icd", place, icd->name), line, strlen(line))) {
         const int cause = errno;
         remove_folder(inventory->folder);
         die("cannot write in %s: %s", inventory->folder, strerror(cause));
@@ -68,17 +69,23 @@ static struct driver driver_from(const struct icd *icd, const struct probe_run *
         driver.failure = load_failure(icd, "the file cannot be read, or names no library");
     else if (!driver.failure && load_error[0])
         driver.failure = load_failure(icd, load_error);
+    else if (!driver.failure && driver.survey && icd->is_malformed)
+        driver.failure =
+            result_observed(SYMPTOM_DEGRADED,
+                            "applications do not get this driver: loaders refuse %s, which must hold the "
+                            "library's name and a newline alone (no CRLF, spaces or byte order mark)",
+                            icd->file);
     return driver;
 }
 
 /* Two .icd files can name one library in different ways. */
-static bool is_listed(const struct inventory *inventory, const struct driver *driver)
+static struct driver *find_listed(const struct inventory *inventory, const struct driver *driver)
 {
     const char *path = field_text(driver->survey, "path");
     for (size_t i = 0; i < inventory->driver_count && path[0] && driver->icd.library[0]; i++)
         if (strcmp(field_text(inventory->drivers[i].survey, "path"), path) == 0)
-            return true;
-    return false;
+            return &inventory->drivers[i];
+    return NULL;
 }
 
 static void release_driver(struct driver *driver)
@@ -94,8 +101,10 @@ static void probe_drivers(struct inventory *inventory, const struct icd_list *ic
     struct probe_run *probes = arena_alloc(arena, icds->count, sizeof *probes);
     for (size_t i = 0; i < icds->count; i++) {
         const struct icd *icd = &icds->items[i];
-        probes[i].vendors = show_to_loader(inventory, arena_printf(arena, "%zu", i), icd);
+        probes[i].vendors =
+            icd->is_linked ? NULL : show_to_loader(inventory, arena_printf(arena, "%zu", i), icd);
         probes[i].library = icd->library;
+        probes[i].is_optional = icd->is_nested;
         probes[i].subject = arena_printf(arena, "the process that loaded %s", icd->library);
     }
     probes_run(probes, icds->count, request->timeout, request->signals);
@@ -103,10 +112,17 @@ static void probe_drivers(struct inventory *inventory, const struct icd_list *ic
     inventory->drivers = arena_alloc(arena, icds->count, sizeof *inventory->drivers);
     for (size_t i = 0; i < icds->count; i++) {
         struct driver driver = driver_from(&icds->items[i], &probes[i]);
-        if (is_listed(inventory, &driver))
+        struct driver *listed = find_listed(inventory, &driver);
+        const bool is_passed_over =
+            driver.icd.is_nested && driver.survey && !json_object_get(driver.survey, "path");
+        if (listed && listed->failure && !driver.failure) {
+            release_driver(listed);
+            *listed = driver;
+        } else if (listed || is_passed_over) {
             release_driver(&driver);
-        else
+        } else {
             inventory->drivers[inventory->driver_count++] = driver;
+        }
     }
 }
 
@@ -191,29 +207,20 @@ json_t *inventory_try_together(struct inventory *inventory, const struct invento
 {
     struct probe_run probe = {.subject = "one that loaded them all"};
     size_t drivers = 0;
+    size_t devices = 0;
     for (size_t i = 0; i < inventory->driver_count; i++) {
         const struct driver *driver = &inventory->drivers[i];
         if (driver->failure || !json_array_size(json_object_get(driver->survey, "platforms")))
             continue;
         probe.vendors = show_to_loader(inventory, "together", &driver->icd);
         drivers++;
+        devices += count_devices(driver->survey);
     }
     if (drivers < 2)
         return NULL;
     probes_run(&probe, 1, request->timeout, request->signals);
-    json_t *result =
-        probe.survey || probe.failure ? judge_together(&probe, drivers, inventory->device_count) : NULL;
+    json_t *result = probe.survey || probe.failure ? judge_together(&probe, drivers, devices) : NULL;
     json_decref(probe.survey);
     json_decref(probe.failure);
     return result;
-}
-
-const char *loader_path(struct arena *arena)
-{
-    Dl_info place = {0};
-    const void *function = dlsym(RTLD_NEXT, "clGetPlatformIDs");
-    char *path = function && dladdr(function, &place) ? realpath(place.dli_fname, NULL) : NULL;
-    const char *copy = arena_strdup(arena, path ? path : "");
-    free(path);
-    return copy;
 }

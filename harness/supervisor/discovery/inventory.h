@@ -3,13 +3,14 @@
 
 #include "model/info.h"
 #include "supervisor/discovery/icd.h"
+#include "supervisor/discovery/loader.h"
 #include "supervisor/process/signals.h"
 
 struct driver {
     struct icd icd;
-    const char *vendors; /* a private folder that shows a loader this driver alone */
+    const char *vendors; /* a private folder that shows a loader this driver alone; NULL for a linked one */
     json_t *survey;      /* its `survey` message; NULL where it sent none */
-    json_t *failure;     /* a result, where it did not load */
+    json_t *failure;     /* a result, where it did not load, or would not in an application */
 };
 
 struct device {
@@ -46,6 +47,3 @@ void inventory_release(struct inventory *inventory);
 /* Loads together all drivers that load one by one, as any application would, and returns a result that says
  * how that went. NULL where there are fewer than two. */
 json_t *inventory_try_together(struct inventory *inventory, const struct inventory_request *request);
-
-/* The file of the ICD loader that this process is linked to. */
-const char *loader_path(struct arena *arena);

@@ -25,13 +25,31 @@ static void start(struct attempt *attempt, struct probe_run *probe)
 {
     char supervisor[16];
     snprintf(supervisor, sizeof supervisor, "%d", (int)getpid());
-    const char *const arguments[] = {PROBE_COMMAND, supervisor, probe->library, NULL};
+    const char *const arguments[] = {PROBE_COMMAND, supervisor, probe->library,
+                                     probe->is_optional ? "optional" : NULL, NULL};
     struct strbuf error = {0};
     if (process_start(&attempt->process, arguments, probe->vendors, &error))
         stall_reset(&attempt->stall, &attempt->process);
     else
         probe->failure = result_observed(SYMPTOM_MISTAKE, "%s", strbuf_text(&error));
     strbuf_release(&error);
+}
+
+/* An `error` where the host kept the driver from loading or from listing its devices, and otherwise NULL. */
+static json_t *host_failure(const struct crash_scene *scene, const json_t *survey)
+{
+    const json_t *platforms = json_object_get(survey, "platforms");
+    const char *error = field_text(survey, "load_error");
+    for (size_t i = 0; i < json_array_size(platforms) && !error[0]; i++)
+        error = field_text(json_array_get(platforms, i), "error");
+    if (!error[0])
+        return NULL;
+    json_t *result = crash_report_check_host(
+        scene, crash_report_attach(scene, result_observed(SYMPTOM_MISTAKE, "%s", error)));
+    if (json_object_get(result, "host_trouble"))
+        return result;
+    json_decref(result);
+    return NULL;
 }
 
 static void examine(struct attempt *attempt, struct probe_run *probe, double timeout)
@@ -41,14 +59,16 @@ static void examine(struct attempt *attempt, struct probe_run *probe, double tim
     json_t *message = process_receive(process);
     stall_update(&attempt->stall, process);
     const bool stalled = stall_exceeds(&attempt->stall, patience_for_loading(timeout));
-    if (message_is(message, "survey"))
-        probe->survey = json_incref(message);
-    else if (message || process->garbled)
+    if (message_is(message, "survey")) {
+        probe->failure = host_failure(&scene, message);
+        probe->survey = probe->failure ? NULL : json_incref(message);
+    } else if (message || process->garbled) {
         probe->failure = result_observed(SYMPTOM_MISTAKE, "%s sent a damaged message", probe->subject);
-    else if (process->ended || (stalled && process->shared->crash.signal))
+    } else if (process->ended || (stalled && process->shared->crash.signal)) {
         probe->failure = crash_report_death(&scene);
-    else if (stalled)
+    } else if (stalled) {
         probe->failure = crash_report_hang(&scene, stall_seconds(&attempt->stall));
+    }
     json_decref(message);
 }
 

@@ -5,8 +5,9 @@
 #include "supervisor/process/signals.h"
 
 struct probe_run {
-    const char *vendors; /* the folder of .icd files that it sees */
+    const char *vendors; /* the folder of .icd files that it sees, as process_start() takes it */
     const char *library; /* the one driver in that folder, or NULL */
+    bool is_optional;    /* the loader may pass over that driver, which is then not loaded */
     const char *subject; /* what a failure's message calls the process */
     /* The caller receives one of these two, or neither after a stop signal. */
     json_t *survey;

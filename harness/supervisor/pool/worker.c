@@ -70,6 +70,7 @@ static struct crash_scene scene_of(struct worker *worker)
         .subject = worker->state == WORKER_STARTING ? "a starting worker" : "the worker",
         .rule = worker->state == WORKER_BUSY ? &worker->task.rule : NULL,
         .version = worker->device->info.version,
+        .memory = worker->state == WORKER_BUSY ? worker->task.memory : 0,
     };
 }
 
@@ -120,10 +121,19 @@ static struct news accept_result(struct worker *worker, json_t *result)
     if (output[0])
         result_set_text(result, "output", output);
     free(output);
+    const struct crash_scene scene = scene_of(worker);
+    result = crash_report_check_host(&scene, result);
     worker->state = WORKER_IDLE;
     if (unfit)
         worker_retire(worker);
     return (struct news){NEWS_RESULT, result};
+}
+
+static struct news fail_to_open(struct worker *worker, const char *cause)
+{
+    const struct crash_scene scene = scene_of(worker);
+    json_t *result = result_observed(SYMPTOM_MISTAKE, "a worker cannot open the device: %s", cause);
+    return end_with(worker, crash_report_check_host(&scene, crash_report_attach(&scene, result)));
 }
 
 /* Takes the message over. */
@@ -139,8 +149,7 @@ static struct news accept(struct worker *worker, json_t *message)
     if (worker->state != WORKER_STARTING || !message_is(message, "ready"))
         worker->process.garbled = true;
     else if (json_object_get(message, "error"))
-        news = worker_abort(worker, result_observed(SYMPTOM_MISTAKE, "a worker cannot open the device: %s",
-                                                    field_text(message, "error")));
+        news = fail_to_open(worker, field_text(message, "error"));
     else
         worker->state = WORKER_IDLE;
     json_decref(message);

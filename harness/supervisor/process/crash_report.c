@@ -3,11 +3,14 @@
 #include "model/codes.h"
 #include "model/judge.h"
 #include "model/result.h"
+#include "supervisor/host.h"
+#include "supervisor/process/host_trouble.h"
 #include "supervisor/process/signals.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 enum {
@@ -60,6 +63,12 @@ json_t *crash_report_attach(const struct crash_scene *scene, json_t *result)
     return attach(result, &evidence);
 }
 
+json_t *crash_report_check_host(const struct crash_scene *scene, json_t *result)
+{
+    return host_trouble_check(&(struct failure_site){scene->process, scene->calls_before, scene->memory},
+                              result);
+}
+
 /* What the specification requires of a test's commands says nothing about a compiler that dies or hangs. */
 static struct rule rule_broken(const struct rule *stated, const struct trace_call *call)
 {
@@ -96,9 +105,14 @@ json_t *crash_report_hang(const struct crash_scene *scene, double seconds)
 {
     struct evidence evidence;
     gather(scene, &evidence);
+    if (process_is_stopped(scene->process))
+        return attach(
+            host_trouble_result("stopped", "a worker was stopped from outside, by a signal or a debugger"),
+            &evidence);
     struct strbuf message = {0};
     strbuf_printf(&message, "%s hung for %s", scene->subject, show_seconds(seconds).text);
-    return attach(driver_failure(scene, &evidence, SYMPTOM_HANG, &message), &evidence);
+    return crash_report_check_host(
+        scene, attach(driver_failure(scene, &evidence, SYMPTOM_HANG, &message), &evidence));
 }
 
 static const char *last_occurrence(const char *text, const char *part)
@@ -128,12 +142,17 @@ static json_t *not_the_drivers(const struct crash_scene *scene, int number, cons
     }
     if (strstr(output, "Sanitizer: ") || (!number && strstr(output, ": runtime error: ")))
         return result_observed(SYMPTOM_MISTAKE, "a sanitizer stopped %s", scene->subject);
+    /* At the hard limit the signal is SIGKILL. */
+    if (host_limit(RLIMIT_CPU) != UINT64_MAX &&
+        (number == SIGXCPU ||
+         (number == SIGKILL && scene->process->cpu_seconds + 1 >= (double)host_limit(RLIMIT_CPU))))
+        return host_trouble_result("cpu-time", "a worker reached the limit on CPU time (ulimit -t)");
     if (number == SIGKILL)
         return result_observed(SYMPTOM_MISTAKE,
                                "%s got a SIGKILL from outside, most likely from the OOM killer: "
                                "lower --max-memory, or free some memory",
                                scene->subject);
-    if (comes_from_outside(number))
+    if (comes_from_outside(number) || scene->process->shared->crash.sender)
         return result_observed(SYMPTOM_MISTAKE, "%s got a %s from outside", scene->subject,
                                show_signal(number).text);
     return NULL;
@@ -173,5 +192,5 @@ json_t *crash_report_death(const struct crash_scene *scene)
         result = crash(scene, number, &evidence);
     if (number)
         result_set_text(result, "signal", show_signal(number).text);
-    return attach(result, &evidence);
+    return crash_report_check_host(scene, attach(result, &evidence));
 }

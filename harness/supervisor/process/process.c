@@ -83,6 +83,8 @@ static bool sets(const char *entry, const char *name)
 
 static char **child_environment(const char *vendors, struct arena *arena)
 {
+    if (!vendors)
+        return environ;
     size_t count = 0;
     while (environ[count])
         count++;
@@ -241,6 +243,7 @@ static void notice_end(struct process *process)
         return;
     /* Until it is reaped its number cannot be reused, so this reaches only what the driver started. */
     kill(-process->pid, SIGKILL);
+    process->cpu_seconds = process_cpu_seconds(process);
     waitpid(process->pid, &process->status, 0);
     process->ended = true;
 }
@@ -300,18 +303,39 @@ char *process_take_output(struct process *process)
     return strbuf_take(&text);
 }
 
-uint64_t process_resident(const struct process *process)
+/* The text of /proc/PID/status, which the caller frees. It is empty once the process has ended. */
+static char *read_status(const struct process *process)
 {
-    if (!process->pid || process->ended)
-        return 0;
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/status", (int)process->pid);
     struct strbuf status = {0};
-    file_read(path, 64 * KIB, &status);
-    const char *text = strbuf_text(&status);
-    const uint64_t bytes = (number_after(text, "RssAnon:") + number_after(text, "RssShmem:")) * KIB;
-    strbuf_release(&status);
+    if (process->pid && !process->ended)
+        file_read(path, 64 * KIB, &status);
+    return strbuf_take(&status);
+}
+
+uint64_t process_resident(const struct process *process)
+{
+    char *status = read_status(process);
+    const uint64_t bytes = (number_after(status, "RssAnon:") + number_after(status, "RssShmem:")) * KIB;
+    free(status);
     return bytes;
+}
+
+uint64_t process_threads(const struct process *process)
+{
+    char *status = read_status(process);
+    const uint64_t count = number_after(status, "Threads:");
+    free(status);
+    return count;
+}
+
+bool process_is_stopped(const struct process *process)
+{
+    char *status = read_status(process);
+    const bool stopped = strcasestr(status, "\nState:\tT") != NULL;
+    free(status);
+    return stopped;
 }
 
 double process_cpu_seconds(const struct process *process)

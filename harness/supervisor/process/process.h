@@ -28,11 +28,13 @@ struct process {
     uint64_t printed_dropped;
     bool garbled; /* it sent something that is no message */
     bool ended;
-    int status; /* as waitpid() gives it, once ended */
+    int status;         /* as waitpid() gives it, once ended */
+    double cpu_seconds; /* in all, once ended */
 };
 
 /* `arguments` follow the program's name and end in NULL. `vendors` is the only folder of .icd files that the
- * child's loader will see. On failure it appends the cause to `error`. */
+ * child's loader will see, or NULL to leave that to the environment. On failure it appends the cause to
+ * `error`. */
 bool process_start(struct process *process, const char *const *arguments, const char *vendors,
                    struct strbuf *error);
 /* Kills the whole process group. The process has not `ended` until process_pump() says so. */
@@ -52,6 +54,9 @@ char *process_take_output(struct process *process);
 
 /* Resident memory that no file backs, in bytes. */
 uint64_t process_resident(const struct process *process);
+uint64_t process_threads(const struct process *process);
+/* Whether a signal or a debugger has stopped it. */
+bool process_is_stopped(const struct process *process);
 double process_cpu_seconds(const struct process *process);
 /* Whether one of its threads is running, or waits for a core or a disk. */
 bool process_is_runnable(const struct process *process);

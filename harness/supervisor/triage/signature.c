@@ -57,6 +57,11 @@ static struct strbuf symptom_of(const json_t *result, bool with_call)
 {
     struct strbuf text = {0};
     add_field(&text, result, "verdict");
+    /* Whichever test it strikes, it is one cause. */
+    if (json_object_get(result, "host_trouble")) {
+        strbuf_printf(&text, "of the host: %s", field_text(result, "host_trouble"));
+        return strbuf_take(&text);
+    }
     add_field(&text, result, "symptom");
     if (result_was_injected(result))
         strbuf_add(&text, "injected ");

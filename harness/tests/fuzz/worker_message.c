@@ -47,12 +47,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* In two pieces, as a socket may deliver it. */
     const size_t ends[] = {0, size / 2, size};
     for (size_t i = 0; i < 2; i++) {
-        strbuf_add_bytes(&process.inbox, data + ends[i], ends[i + 1] - ends[i]);
+        strbuf_add_bytes(&process.received, data + ends[i], ends[i + 1] - ends[i]);
         for (json_t *message = NULL; (message = process_receive(&process));) {
             read_message(message);
             json_decref(message);
         }
     }
-    strbuf_release(&process.inbox);
+    strbuf_release(&process.received);
     return 0;
 }
