@@ -57,11 +57,6 @@ static struct strbuf symptom_of(const json_t *result, bool with_call)
 {
     struct strbuf text = {0};
     add_field(&text, result, "verdict");
-    /* Whichever test it strikes, it is one cause. */
-    if (json_object_get(result, "host_trouble")) {
-        strbuf_printf(&text, "of the host: %s", field_text(result, "host_trouble"));
-        return strbuf_take(&text);
-    }
     add_field(&text, result, "symptom");
     if (result_was_injected(result))
         strbuf_add(&text, "injected ");
@@ -76,6 +71,12 @@ char *signature_of(const json_t *result, const struct task *task)
 {
     if (field_text(result, "signature")[0])
         return xstrdup(field_text(result, "signature"));
+    /* Whichever test it strikes, it is one cause. */
+    if (json_object_get(result, "host_trouble")) {
+        struct strbuf text = {0};
+        strbuf_printf(&text, "error of the host: %s", field_text(result, "host_trouble"));
+        return strbuf_take(&text);
+    }
     struct strbuf site = task && task->spec->kind->describe ? crash_site(result) : (struct strbuf){0};
     /* When a driver's thread crashes, chance decides which call the test has reached. */
     struct strbuf text = symptom_of(result, !field_flag(result, "other_thread") && !site.length);
