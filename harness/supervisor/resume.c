@@ -1,6 +1,7 @@
 #include "supervisor/resume.h"
 
 #include "model/result.h"
+#include "reports/report.h"
 #include "supervisor/records.h"
 #include "worker/message.h"
 
@@ -10,6 +11,7 @@
 struct comparison {
     const struct run *run;
     size_t devices;
+    bool has_tests;
     json_t *environment;
     struct strbuf difference; /* the first */
 };
@@ -70,6 +72,38 @@ static void compare_run(struct comparison *comparison, const json_t *record)
     comparison->environment = json_incref(json_object_get(record, "environment"));
 }
 
+/* NULL where the list of a `device` record or a survey has no library at that path. */
+static const char *build_of(const json_t *libraries, const char *path)
+{
+    for (size_t i = 0; i < json_array_size(libraries); i++)
+        if (strcmp(field_text(json_array_get(libraries, i), "path"), path) == 0)
+            return field_text(json_array_get(libraries, i), "build");
+    return NULL;
+}
+
+static void expect_libraries(struct comparison *comparison, const json_t *these, const json_t *those,
+                             const char *if_missing)
+{
+    for (size_t i = 0; i < json_array_size(these) && !comparison->difference.length; i++) {
+        const char *path = field_text(json_array_get(these, i), "path");
+        const char *other = build_of(those, path);
+        if (!other || strcmp(other, build_of(these, path)) != 0)
+            strbuf_printf(&comparison->difference, "%s %s", path,
+                          other ? "has been rebuilt or replaced since" : if_missing);
+    }
+}
+
+static void compare_libraries(struct comparison *comparison, const json_t *record,
+                              const struct driver *driver)
+{
+    const json_t *then = json_object_get(record, "libraries");
+    const json_t *now = json_object_get(driver->survey, "libraries");
+    if (!then) /* version 1.0.0 did not record them */
+        return;
+    expect_libraries(comparison, then, now, "was loaded with its driver, and is not now");
+    expect_libraries(comparison, now, then, "was not loaded with its driver, and is now");
+}
+
 static void compare_device(struct comparison *comparison, const json_t *record)
 {
     if (comparison->devices++ >= comparison->run->target_count)
@@ -88,13 +122,23 @@ static void compare_device(struct comparison *comparison, const json_t *record)
     expect_number(comparison, "max_alloc", field_u64(info, "max_alloc"), device->info.max_alloc);
     expect_number(comparison, "max_wg", field_u64(info, "max_wg"), device->info.max_wg);
     expect_number(comparison, "local_mem", field_u64(info, "local_mem"), device->info.local_mem);
+    compare_libraries(comparison, record, device->driver);
     if (field_u64(record, "baseline_hash") != baseline_hash(&target->baseline) &&
         !comparison->difference.length)
         strbuf_add(&comparison->difference, "its results were judged against another baseline");
 }
 
-static void compare(void *comparison, json_t *record)
+/* A user's suite may be named "discovery" too. */
+static bool is_incident(const json_t *record)
 {
+    return message_is(record, "result") && is_discovery(field_text(record, "id"), field_text(record, "kind"));
+}
+
+static void compare(void *reader, json_t *record)
+{
+    struct comparison *comparison = reader;
+    comparison->has_tests |=
+        (message_is(record, "start") || message_is(record, "result")) && !is_incident(record);
     if (message_is(record, "run"))
         compare_run(comparison, record);
     else if (message_is(record, "device"))
@@ -109,7 +153,9 @@ bool resume_check(struct run *run, uint64_t *whole_bytes, struct strbuf *error)
     compare_variables(&comparison, comparison.environment);
     compare_variables(&comparison, run->environment);
     json_decref(comparison.environment);
-    const bool same = !comparison.difference.length;
+    if (!comparison.has_tests)
+        *whole_bytes = 0;
+    const bool same = !comparison.difference.length || !comparison.has_tests;
     if (was_read && !same)
         strbuf_printf(error, "clconform: cannot resume the run in %s: %s\n", run->request->out,
                       strbuf_text(&comparison.difference));
@@ -143,7 +189,7 @@ static void restore(void *reader, json_t *record)
     struct target *target = target_of(run, record);
     const char *id = field_text(record, "id");
     const bool is_result = message_is(record, "result");
-    if (is_result && strncmp(id, "discovery/", strlen("discovery/")) == 0) {
+    if (is_incident(record)) {
         count_one(run->incidents, arena_printf(&run->arena, "%s %s", field_text(record, "device"), id));
     } else if (target && message_is(record, "finding")) {
         count_one(target->findings, field_text(record, "signature"));

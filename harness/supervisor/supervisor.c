@@ -5,6 +5,7 @@
 #include "supervisor/seat.h"
 
 #include <math.h>
+#include <unistd.h>
 
 static const double display_interval = 0.1;
 
@@ -26,6 +27,8 @@ static double elapsed(const struct run *run)
 static void notice_stop(struct run *run)
 {
     const double limit = run->request->time_limit;
+    /* Tests that skip need no worker, so a run may never come to wait for one. */
+    signals_check(&run->signals);
     if (run->journal.failure)
         run->stop = STOP_JOURNAL;
     else if (run->signals.stop)
@@ -112,6 +115,12 @@ static void handle_incident(struct run *run, const struct pool_event *event)
     record_incident(run, target->device->label, &target->baseline, event->body);
 }
 
+/* Progress that nobody reads would pile up in memory. */
+static bool stdout_has_room(void)
+{
+    return poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, 0) > 0;
+}
+
 static void wait_and_handle(struct supervisor *supervisor)
 {
     struct run *run = supervisor->run;
@@ -127,7 +136,7 @@ static void wait_and_handle(struct supervisor *supervisor)
     /* Before the idle seats, so that the next test goes to the worker that is warm. */
     for (size_t i = 0; i < count; i++)
         feed(supervisor, events[i].seat);
-    if (clock_now() - supervisor->displayed >= display_interval) {
+    if (clock_now() - supervisor->displayed >= display_interval && stdout_has_room()) {
         supervisor->displayed = clock_now();
         progress_tick(run->journal.progress);
     }
