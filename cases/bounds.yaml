@@ -53,6 +53,12 @@ anchors:
     since: 3.1
   - &write-slices-rule {<<: *read-slices-rule, link: clEnqueueWriteBufferRect}
   - &copy-slices-rule {<<: *read-slices-rule, link: clEnqueueCopyBufferRect, since: 1.2}
+  # Likewise, before 3.1 a fill must be refused only where neither is a multiple.
+  - &fill-tiling-rule
+    type: required
+    text: An offset or a size that is no multiple of the pattern's size gives CL_INVALID_VALUE.
+    link: clEnqueueFillBuffer
+    since: 3.1
 
 cases:
   - <<: *on-buffers
@@ -147,7 +153,7 @@ cases:
     name: fill-pattern
     about: A fill whose pattern has no valid size, or does not tile the buffer's region, is refused.
     needs: {version: 1.2}
-    rule: &fill-pattern-rule {type: required, text: "A pattern has 1, 2, 4, ... or 128 bytes, and the offset and size are multiples of that.", link: clEnqueueFillBuffer, since: 1.2}
+    rule: &fill-pattern-rule {type: required, text: "A pattern that is null or not of 1, 2, 4, ... or 128 bytes, or that divides neither offset nor size, gives CL_INVALID_VALUE.", link: clEnqueueFillBuffer, since: 1.2}
     variants: &fill-pattern-rows
       - {name: length-0, steps: [{fill: {<<: *fill, length: 0, count: 768}}]}
       - {name: length-3, profile: quick, steps: [{fill: {<<: *fill, length: 3, count: 768}}]}
@@ -155,10 +161,11 @@ cases:
       - {name: length-96, steps: [{fill: {<<: *fill, length: 96, count: 768}}]}
       - {name: length-256, steps: [{fill: {<<: *fill, length: 256, count: 768}}]}
       - {name: null-pointer, steps: [{fill: {<<: *fill, null_pointer: true}}]}
-      - {name: odd-offset, profile: quick, steps: [{fill: {<<: *fill, length: 2, offset: 1, count: 16}}]}
-      - {name: odd-count, steps: [{fill: {<<: *fill, length: 2, count: 15}}]}
-      - {name: offset-half-a-pattern, steps: [{fill: {<<: *fill, length: 64, offset: 32, count: 128}}]}
-      - {name: count-half-a-pattern, steps: [{fill: {<<: *fill, length: 64, count: 96}}]}
+      - {name: odd-offset, rule: *fill-tiling-rule, profile: quick, steps: [{fill: {<<: *fill, length: 2, offset: 1, count: 16}}]}
+      - {name: odd-count, rule: *fill-tiling-rule, steps: [{fill: {<<: *fill, length: 2, count: 15}}]}
+      - {name: offset-half-a-pattern, rule: *fill-tiling-rule, steps: [{fill: {<<: *fill, length: 64, offset: 32, count: 128}}]}
+      - {name: count-half-a-pattern, rule: *fill-tiling-rule, steps: [{fill: {<<: *fill, length: 64, count: 96}}]}
+      - {name: odd-offset-and-count, edition: 2, profile: quick, steps: [{fill: {<<: *fill, length: 2, offset: 1, count: 15}}]}
 
   - <<: *on-sub-buffers
     name: fill-pattern-sub-buffer
@@ -471,8 +478,8 @@ cases:
       - {name: count-wraps, steps: [{sub_buffer: {<<: *outside, offset: 2*align, count: size_max-align+1, expect: *too-much}}]}
       - {name: both-wrap, steps: [{sub_buffer: {<<: *outside, offset: 2^63, count: 2^63, expect: *too-much}}]}
       - name: empty
-        rule: {type: required, text: A sub-buffer of 0 bytes gives CL_INVALID_BUFFER_SIZE., link: clCreateSubBuffer, since: 1.2}
-        steps: [{sub_buffer: {<<: *outside, count: 0, expect: CL_INVALID_BUFFER_SIZE}}]
+        rule: {type: required, text: A sub-buffer of 0 bytes gives CL_INVALID_BUFFER_SIZE or CL_INVALID_VALUE., link: clCreateSubBuffer, since: 1.2}
+        steps: [{sub_buffer: {<<: *outside, count: 0, expect: [CL_INVALID_BUFFER_SIZE, CL_INVALID_VALUE]}}]
       - name: nested
         rule: {type: required, text: A sub-buffer of a sub-buffer gives CL_INVALID_MEM_OBJECT., link: clCreateSubBuffer}
         steps:

@@ -16,6 +16,10 @@ anchors:
     type: required
     text: A launch that needs more than the device has is refused with an error, or gives right results.
     link: clEnqueueNDRangeKernel
+  # The specification says nothing of a launch past the limits for constants and parameters.
+  - &refused-or-right-unspecified
+    type: robustness
+    text: A launch past a limit is refused with an error, or gives right results.
   - &valid-launch-still-works
     - build: {name: plain, file: limits/launch.cl}
     - buffer: {name: later, type: uint, count: 16, fill: 0}
@@ -58,7 +62,7 @@ anchors:
     before:
       - buffer: {name: table, type: uint, count: size/4, flags: CL_MEM_READ_ONLY, fill: i*2654435761}
       - buffer: {name: out, type: uint, count: size/4}
-  - &reverse-table {kernel: reverse_table, global: 16384, local: 1, args: [out, table, {uint: size/4}]}
+  - &reverse-table {kernel: reverse_table, global: 16384, local: 1, args: [out, table, {uint: [size/4%2^32, size/4/2^32]}]}
   - &check-table {check: {buffer: out, equals: (size/4-1-i)*2654435761}}
 
   # `size` counts the struct and 8 bytes for the pointer before it.
@@ -236,7 +240,7 @@ cases:
   - <<: *constant-case
     name: too-much-constant
     about: A constant argument past the limit neither crashes the driver nor wraps onto itself.
-    rule: *refused-or-right
+    rule: *refused-or-right-unspecified
     steps: [{launch: {<<: *reverse-table, expect: *clean}}, *check-table]
     after: *valid-launch-still-works
     variants:
@@ -254,7 +258,7 @@ cases:
   - <<: *parameter-case
     name: too-large-parameter
     about: Arguments past the advertised size are refused, or arrive intact.
-    rule: *refused-or-right
+    rule: *refused-or-right-unspecified
     steps: [{launch: {<<: *copy-block, expect: *clean}}, *check-block]
     after: *valid-launch-still-works
     variants:

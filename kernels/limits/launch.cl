@@ -26,9 +26,11 @@ kernel void ignores_local(global uint *data, local uint *unused)
     data[0] = 1;
 }
 
-kernel void reverse_table(global uint *out, constant uint *table, uint words)
+/* The count comes in halves, low one first, since a device need not have 64-bit integers. */
+kernel void reverse_table(global uint *out, constant uint *table, uint2 count)
 {
-    for (uint k = get_global_id(0); k < words; k += get_global_size(0))
+    size_t words = (size_t)count.y << 16 << 16 | count.x;
+    for (size_t k = get_global_id(0); k < words; k += get_global_size(0))
         out[k] = table[words - 1 - k];
 }
 

@@ -269,3 +269,14 @@ bool formula_fill(const struct expr *formula, const struct symbols *symbols, con
     }
     return true;
 }
+
+bool formula_wraps(const struct expr *formula, const struct symbols *symbols, const struct element *element,
+                   uint64_t index)
+{
+    int128_t value = 0;
+    if (element->class == ELEMENT_FLOAT || exact_at(formula, symbols, index, &value))
+        return false;
+    const int128_t values = (int128_t)1 << (8 * element->size);
+    const int128_t least = element->class == ELEMENT_SIGNED ? -values / 2 : 0;
+    return value < least || value >= least + values;
+}

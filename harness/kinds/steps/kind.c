@@ -70,6 +70,8 @@ static void run(struct test *test, struct param keys)
     const struct script *script = script_read(test_arena(test), keys, test_device(test));
     if (script->mistake)
         mistake_at(test, script->where, script->mistake);
+    else if (param_present(script->wrapped) && test_is_builtin(test))
+        mistake_at(test, script->wrapped, "on this device the argument does not fit its type");
     else if (!script->checks)
         mistake_at(test, param_at(keys, "steps"),
                    "the case checks nothing: it needs a `check`, or an `expect` that can be wrong");

@@ -22,7 +22,10 @@ void need_bounds(struct reader *reader, const struct step *step, const struct ob
                  uint64_t size)
 {
     uint64_t unit = object->element->size;
-    if (size == 0)
+    /* Versions disagree on whether a transfer of nothing is an error. */
+    const bool may_be_empty =
+        step->may_be_invalid && step->type != STEP_BUFFER && step->type != STEP_SUB_BUFFER;
+    if (size == 0 && !may_be_empty)
         reader_fail(reader, step->keys, "this step covers no element of `%s`", object->name);
     if (capped_sum(offset, size) > object->size)
         reader_fail(reader, step->keys,
@@ -34,7 +37,7 @@ static void need_host_access(struct reader *reader, const struct step *step, con
                              bool writes)
 {
     cl_mem_flags against = CL_MEM_HOST_NO_ACCESS | (writes ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY);
-    if ((buffer->flags & against) && !step->may_be_invalid)
+    if ((buffer->flags & against) && step_must_be_possible(step))
         reader_fail(reader, step->keys, "the flags of `%s` do not let the host %s it", buffer->name,
                     writes ? "write" : "read");
 }
@@ -60,13 +63,16 @@ void read_buffer(struct reader *reader, struct step *step)
     buffer->size = reader_bytes(reader, param_at(step->keys, "count"), buffer->element);
     buffer->flags = memory_flags_of(param_at(step->keys, "flags"));
     reader_values(reader, fill, buffer->element, buffer->size / buffer->element->size);
-    if (memory_flags_conflict(buffer->flags) && !step->may_be_invalid)
+    if (memory_flags_conflict(buffer->flags) && step_must_be_possible(step))
         reader_fail(reader, param_at(step->keys, "flags"), "these flags exclude each other");
     if (reader_is_strict(reader, step))
         need_bounds(reader, step, buffer, 0, buffer->size);
 
     if (buffer->flags & HOST_POINTER_FLAGS) {
-        use_host_memory(reader, capped_product(buffer->size, reader->rounds));
+        const bool freed_in_time = !(reader->unset | reader->failed);
+        reader->lent_bytes =
+            capped_sum(reader->lent_bytes, capped_product(buffer->size, freed_in_time ? 1 : reader->rounds));
+        reader->most_lent_bytes = max_u64(reader->most_lent_bytes, reader->lent_bytes);
     } else if (param_present(fill)) {
         need_host_access(reader, step, buffer, true);
         read_own_queue_use(reader, step);
@@ -96,14 +102,15 @@ void read_sub_buffer(struct reader *reader, struct step *step)
     struct object *parent = step->subject = find_buffer(reader, step, "buffer");
     cl_mem_flags flags = memory_flags_of(param_at(step->keys, "flags"));
     read_range(reader, step, "offset");
-    if (!step->may_be_invalid) {
+    if (step_must_be_possible(step)) {
         if (parent->parent)
             reader_fail(reader, step->keys, "`%s` is a sub-buffer itself", parent->name);
         if (memory_flags_conflict(flags) || (flags & ~(KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS)) ||
             widens_access(parent->flags, flags))
             reader_fail(reader, step->keys, "a sub-buffer of `%s` cannot have these flags", parent->name);
     }
-    if (reader_is_strict(reader, step) && step->offset % max_u64(reader->device->align_bits / 8, 1) != 0)
+    if (reader->device && !step->may_be_invalid &&
+        step->offset % max_u64(reader->device->align_bits / 8, 1) != 0)
         reader_fail(reader, step->keys, "the sub-buffer starts at byte %" PRIu64 ", no multiple of `align`",
                     step->offset);
 
@@ -239,7 +246,7 @@ void read_map(struct reader *reader, struct step *step)
         need_host_access(reader, step, step->subject, false);
     if (mapping->flags & MAP_WRITES)
         need_host_access(reader, step, step->subject, true);
-    if (mapping->flags > CL_MAP_WRITE_INVALIDATE_REGION && !step->may_be_invalid)
+    if (mapping->flags > CL_MAP_WRITE_INVALIDATE_REGION && step_must_be_possible(step))
         reader_fail(reader, param_at(step->keys, "flags"), "these flags exclude each other");
     if (step->may_succeed && reader->device && !reader->device->host_memory)
         use_host_memory(reader, step->size);

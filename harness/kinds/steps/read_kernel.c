@@ -1,6 +1,8 @@
 /* Programs, kernel arguments and launches. */
 #include "kinds/steps/reader.h"
 
+#include "kinds/steps/formula.h"
+
 #include <string.h>
 
 /* Returns whether the table gives a source. */
@@ -64,6 +66,9 @@ static void read_value(struct reader *reader, struct argument *argument, struct 
         argument->values = value;
         argument->size = (lanes == 3 ? 4 : lanes) * argument->element->size;
         reader_values(reader, value, argument->element, lanes);
+        for (size_t k = 0; k < lanes && reader->device && !param_present(reader->script->wrapped); k++)
+            if (formula_wraps(as_expr(param_item(value, k)), value.symbols, argument->element, k))
+                reader->script->wrapped = param_item(value, k);
         if (lanes > 4 && lanes != 8 && lanes != 16)
             reader_fail(reader, value, "a vector has 2, 3, 4, 8 or 16 values");
     } else {
@@ -85,7 +90,8 @@ static void read_kernel(struct reader *reader, struct step *step)
         struct param item = param_item(list, k);
         if (strcmp(param_shape(item), "buffer") != 0) {
             read_value(reader, argument, param_item(item, 0));
-            if (argument->size == 0 && reader_is_strict(reader, step) && reader->device->version < 310)
+            if (argument->size == 0 && reader->device && !step->may_be_invalid &&
+                reader->device->version < 310)
                 reader_fail(reader, item, "an argument cannot have 0 bytes");
         } else if (strcmp(as_text(item), "null") != 0) {
             argument->buffer = reader_find(reader, item, TYPE_BIT(OBJECT_BUFFER));

@@ -127,7 +127,7 @@ void read_signal(struct reader *reader, struct step *step)
     struct param name = param_at(step->keys, "event");
     step->subject = reader_find(reader, name, TYPE_BIT(OBJECT_EVENT));
     gates gate = reader_state(reader, step->subject)->gate;
-    if (!step->may_be_invalid) {
+    if (step_must_be_possible(step)) {
         if (!gate)
             reader_fail(reader, name, "`%s` is not a user event", step->subject->name);
         if (!(gate & reader->unset) || step->subject->index < reader->round_start)
@@ -143,7 +143,7 @@ void read_signal(struct reader *reader, struct step *step)
 void read_wait(struct reader *reader, struct step *step)
 {
     block(reader, step, read_events(reader, step, param_at(step->keys, "events")));
-    if (step->list_count == 0 && !step->may_be_invalid)
+    if (step->list_count == 0 && step_must_be_possible(step))
         reader_fail(reader, step->keys, "there is no event to wait for");
     for (size_t k = 0; k < step->list_count && reader_ok(reader); k++) {
         const struct state *event = reader_state(reader, step->list[k]);
@@ -202,6 +202,9 @@ void read_release(struct reader *reader, struct step *step)
         need_no_mapping_of(reader, name, object);
         if (object->type == OBJECT_BUFFER && !object->parent)
             reader->live_bytes -= min_u64(reader->live_bytes, object->size);
+        if (object->type == OBJECT_BUFFER && (object->flags & HOST_POINTER_FLAGS) &&
+            !(reader->unset | reader->failed))
+            reader->lent_bytes -= min_u64(reader->lent_bytes, object->size);
         reader_end(reader, object, name, "released");
     }
 }

@@ -43,8 +43,10 @@ static struct placed read_side(struct reader *reader, struct step *step, size_t 
     if (region[0] == 0 || region[1] == 0 || region[2] == 0)
         return placed;
     placed.size = byte_at(&placed, region[0], region[1] - 1, region[2] - 1);
-    if (reader_is_strict(reader, step) && (placed.row_pitch < region[0] || placed.slice_pitch < rows ||
-                                           placed.slice_pitch % placed.row_pitch != 0))
+    /* OpenCL 1.1 names no error for these. */
+    if (reader->device && !step->may_be_invalid &&
+        (placed.row_pitch < region[0] || placed.slice_pitch < rows ||
+         placed.slice_pitch % placed.row_pitch != 0))
         reader_fail(reader, step->keys, "the pitches of `%s` must hold a row, and a whole number of rows",
                     key);
     return placed;
@@ -52,6 +54,8 @@ static struct placed read_side(struct reader *reader, struct step *step, size_t 
 
 static void need_source(struct reader *reader, const struct step *step, const struct placed *placed)
 {
+    if (placed->size == 0)
+        return;
     contents_need(reader, step->keys, step->subject, placed->first, step->region[0]);
     contents_need(reader, step->keys, step->subject, placed->first + placed->size - step->region[0],
                   step->region[0]);
@@ -94,7 +98,7 @@ static bool rects_overlap(const struct placed *placed, const size_t region[3], u
 static void need_no_overlap(struct reader *reader, const struct step *step, struct placed from,
                             struct placed to)
 {
-    if (!reader_ok(reader) ||
+    if (!reader_ok(reader) || from.size == 0 ||
         contents_root(step->subject, &from.first) != contents_root(step->target, &to.first))
         return;
     if (from.row_pitch != to.row_pitch || from.slice_pitch != to.slice_pitch) {

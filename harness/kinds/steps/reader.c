@@ -47,9 +47,14 @@ uint64_t reader_bytes(struct reader *reader, struct param number, const struct e
     return count * element->size;
 }
 
+bool step_must_be_possible(const struct step *step)
+{
+    return !step->may_be_invalid || step->guards;
+}
+
 bool reader_is_strict(const struct reader *reader, const struct step *step)
 {
-    return reader->device && !step->may_be_invalid;
+    return reader->device && step_must_be_possible(step);
 }
 
 static struct object *lookup(const struct reader *reader, const char *name)

@@ -40,6 +40,8 @@ struct reader {
     uint64_t rounds;    /* how often the present step runs */
     size_t awaited;     /* the host has waited since the steps below this index, though perhaps for others */
     uint64_t live_bytes;
+    uint64_t lent_bytes; /* the host memory of buffers with a host pointer */
+    uint64_t most_lent_bytes;
     uint32_t user_events;
     gates unset;
     gates failed;
@@ -52,7 +54,10 @@ struct state *reader_state(struct reader *reader, const struct object *object);
 uint64_t reader_number(const struct reader *reader, struct param number);
 /* A number of elements, in bytes. */
 uint64_t reader_bytes(struct reader *reader, struct param number, const struct element *element);
-/* Whether the step must be a valid call, and there are numbers to tell by. */
+/* Whether the step must not be a call that every driver refuses: it expects no such error, or it guards later
+ * steps, which would then never run. */
+bool step_must_be_possible(const struct step *step);
+/* Whether that is so, and there are numbers to tell by. */
 bool reader_is_strict(const struct reader *reader, const struct step *step);
 
 /* Neither returns NULL: after a mistake the object is a stand-in. `types` holds TYPE_BITs. */

@@ -155,18 +155,48 @@ static void run_pause(struct run *run, const struct step *step)
     }
 }
 
+static void return_lent_memory(struct run *run, const struct object *buffer)
+{
+    struct handle *handle = run_handle(run, buffer);
+    if (!handle->lent || handle->buffer)
+        return;
+    for (size_t k = 0; k < run->script->object_count; k++)
+        if (run->script->objects[k]->parent == buffer && run->handles[k].buffer)
+            return;
+    test_release_host_memory(run->test, handle->lent);
+    handle->lent = NULL;
+}
+
+void run_end(struct run *run, const struct object *object)
+{
+    struct handle *handle = run_handle(run, object);
+    if (object->type == OBJECT_MAPPING && handle->memory && run_handle(run, object->parent)->buffer)
+        buffer_unmap(run->test, run_handle(run, object->parent)->buffer, handle->memory, NULL);
+    if (handle->buffer)
+        buffer_release(run->test, handle->buffer);
+    if (handle->queue)
+        queue_release(run->test, handle->queue);
+    if (handle->event)
+        event_release(run->test, handle->event);
+    *handle = (struct handle){.lent = handle->lent};
+    return_lent_memory(run, object->parent ? object->parent : object);
+}
+
 static void run_release(struct run *run, const struct step *step)
 {
-    for (size_t k = 0; k < step->list_count; k++) {
-        struct handle *handle = run_handle(run, step->list[k]);
-        if (handle->buffer)
-            buffer_release(run->test, handle->buffer);
-        if (handle->queue)
-            queue_release(run->test, handle->queue);
-        if (handle->event)
-            event_release(run->test, handle->event);
-        *handle = (struct handle){0};
-    }
+    for (size_t k = 0; k < step->list_count; k++)
+        run_end(run, step->list[k]);
+}
+
+/* A round that a permitted error cut short has not ended what it made. Newer objects go first. */
+static void end_leftovers(struct run *run, const struct step *step)
+{
+    if (!step)
+        return;
+    end_leftovers(run, step->next);
+    const enum object_type type = step->made ? step->made->type : OBJECT_EVENT;
+    if (type == OBJECT_BUFFER || type == OBJECT_MAPPING || type == OBJECT_QUEUE)
+        run_end(run, step->made);
 }
 
 static void run_repeat(struct run *run, const struct step *step)
@@ -176,6 +206,8 @@ static void run_repeat(struct run *run, const struct step *step)
         run_list(run, step->body);
         if (!test_ok(run->test))
             test_detail(run->test, "in round %" PRIu64 " of %" PRIu64, round, times);
+        else if (!run->stopped)
+            end_leftovers(run, step->body);
     }
 }
 
@@ -227,6 +259,21 @@ static void perform(struct run *run, const struct step *step)
         queue_flush(run->test, queue_of(run, step));
 }
 
+static void note_skipped_steps(struct run *run, const struct step *step, struct probe probe)
+{
+    struct kept *kept = &run->kept[step->index];
+    if (kept->noted)
+        return;
+    kept->noted = true;
+    const char *ending = probe.in_event
+                             ? arena_printf(test_arena(run->test), "the status %" PRId32, probe.code)
+                             : arena_strdup(test_arena(run->test), show_code(probe.code).text);
+    test_note(run->test, "checks were skipped after %s ended in %s, which the case permits", probe.call,
+              ending);
+    test_detail(run->test, "%s:%" PRIu32 ": after %s, the rest of %s was skipped", step->location.file,
+                step->location.line, ending, probe.in_event ? "the case" : "this list");
+}
+
 /* Returns whether the step's list goes on. */
 static bool perform_expecting(struct run *run, const struct step *step)
 {
@@ -250,12 +297,8 @@ static bool perform_expecting(struct run *run, const struct step *step)
         return true;
 
     run->stopped = probe.in_event;
-    const char *ending = run->stopped ? arena_printf(test_arena(test), "the status %" PRId32, probe.code)
-                                      : arena_strdup(test_arena(test), show_code(probe.code).text);
-    if (step->may_succeed || run->stopped)
-        test_detail(test, "%s:%" PRIu32 ": %s ended in %s, which is permitted, so the rest of %s was skipped",
-                    step->location.file, step->location.line, probe.call, ending,
-                    run->stopped ? "the case" : "its list");
+    if (step->guards || run->stopped)
+        note_skipped_steps(run, step, probe);
     return !step->may_succeed;
 }
 
@@ -270,7 +313,7 @@ static void name_step(struct run *run, const struct step *step)
 static void run_list(struct run *run, const struct step *step)
 {
     for (bool goes_on = true; step && goes_on && test_ok(run->test) && !run->stopped; step = step->next) {
-        if (step->type == STEP_LAUNCH || step->type == STEP_KERNEL_INFO)
+        if (step->type == STEP_LAUNCH || step->type == STEP_KERNEL_INFO || step->type == STEP_BUILD)
             run_prepare_kernel(run, step);
         if (step->code_count && test_ok(run->test))
             goes_on = perform_expecting(run, step);
@@ -289,4 +332,7 @@ void script_run(struct test *test, const struct script *script)
         run_list(&run, script->parts[part]);
     if (script->ends_clean && !run.stopped)
         test_finish(test);
+    static const struct rule rule = {.type = RULE_CASE, .text = "A check tells right data from zeros."};
+    if (run.weak_check)
+        test_observe(test, SYMPTOM_DEGRADED, &rule, "%s", run.weak_check);
 }

@@ -12,7 +12,9 @@ void script_run(struct test *test, const struct script *script);
 struct handle {
     struct buffer *buffer;
     void *memory; /* of an array or a mapping */
+    void *lent;   /* a buffer's host pointer, until the buffer and its sub-buffers are released */
     struct program *program;
+    const char *options;
     struct kernel *kernel;
     struct queue *queue;
     struct event *event;
@@ -22,6 +24,7 @@ struct handle {
 struct kept {
     void *memory;
     struct kernel *kernel;
+    bool noted; /* its permitted error has been reported */
     bool suits; /* its arguments are known to suit the kernel */
     uint64_t max_group;
     struct arg *args;
@@ -38,13 +41,17 @@ struct run {
     struct event *event;    /* of the present step's command, where one was asked for */
     void *wanted;           /* scratch for checks */
     void *got;
-    bool placed;  /* the failing step has been named */
-    bool stopped; /* a command has failed as it may, which leaves the context undefined */
+    const char *weak_check; /* a warning about the first check that zeros would pass */
+    bool placed;            /* the failing step has been named */
+    bool stopped;           /* a command has failed as it may, which leaves the context undefined */
 };
 
 struct handle *run_handle(struct run *run, const struct object *object);
 struct order run_order(struct run *run, const struct step *step);
 void run_mistake(struct run *run, struct param where, const char *format, ...) PRINTF_LIKE(3);
+
+/* Releases or unmaps what the name stands for, if anything. */
+void run_end(struct run *run, const struct object *object);
 
 /* Elements that a formula or a list gives. Absent values are zero. */
 struct values {
@@ -71,8 +78,10 @@ void run_unmap(struct run *run, const struct step *step);
 void run_check(struct run *run, const struct step *step);
 
 /* run_kernel.c */
-/* The part of a launch or kernel_info that its `expect` is not about. */
+/* The part of a build, launch or kernel_info that its `expect` is not about. */
 void run_prepare_kernel(struct run *run, const struct step *step);
+/* Whether its program is built, and its kernel made, under its `expect`. */
+bool step_is_about_the_build(const struct step *step);
 void run_build(struct run *run, const struct step *step);
 void run_launch(struct run *run, const struct step *step);
 void run_kernel_info(struct run *run, const struct step *step);

@@ -26,7 +26,7 @@ static struct signature ask_driver(struct run *run, const struct step *step, con
     if (signature.count != step->argument_count)
         return signature;
     signature.parameters = arena_alloc(test_arena(test), signature.count, sizeof *signature.parameters);
-    if (test_device(test)->version < 120 || step_expects(step, CL_BUILD_PROGRAM_FAILURE) || !test_ok(test))
+    if (test_device(test)->version < 120 || step_is_about_the_build(step) || !test_ok(test))
         return signature;
 
     struct program_source described = {
@@ -39,12 +39,47 @@ static struct signature ask_driver(struct run *run, const struct step *step, con
         if (source_type_is_opaque(parameter.type))
             parameter.space = SPACE_OPAQUE;
         if (is_corroborated(parameter.type, source, options) &&
-            (parameter.space == SPACE_OPAQUE || source_type(source, parameter.type).element))
+            (parameter.space == SPACE_OPAQUE || parameter.space == SPACE_GLOBAL ||
+             source_type(source, parameter.type).element))
             signature.parameters[k] = parameter;
     }
     probe_end(test);
     kernel_release(test, twin);
     return signature;
+}
+
+/* The bytes in one lane of a type that only the preprocessor can resolve, or 0 for a struct and where the
+ * compiler will not tell. It answers through a kernel's required group size, so nothing is launched. */
+static size_t ask_lane_size(struct run *run, const struct step *step, const char *type)
+{
+    struct test *test = run->test;
+    if (test_is_builtin(test) || !*type || strcmp(type, "void") == 0 || strncmp(type, "half", 4) == 0)
+        return 0;
+    struct program_source source = {
+        arena_printf(test_arena(test),
+                     "%s\n\nkernel __attribute__((reqd_work_group_size(sizeof(%s) / vec_step(%s), 1, 1)))\n"
+                     "void clconform_lane_size(global int *unused) {}\n",
+                     program_source_of(step->subject), type, type),
+        program_options_of(test_arena(test), step->subject), true};
+    size_t required[3] = {0};
+    probe_begin(test, PROBE_RETRIED);
+    struct kernel *kernel = kernel_create(test, program_build(test, &source), "clconform_lane_size");
+    kernel_required_group(test, kernel, required);
+    probe_end(test);
+    kernel_release(test, kernel);
+    return required[0];
+}
+
+/* A buffer of uchar is plain bytes, which suit any type that the source does not spell out. */
+static void check_hidden_type(struct run *run, const struct step *step, struct param where,
+                              const char *subject, const char *type, const struct object *buffer)
+{
+    const bool may_ask = buffer->element != element_named("uchar") && !step_is_about_the_build(step);
+    const size_t size = may_ask ? ask_lane_size(run, step, type) : 0;
+    if (size && size != buffer->element->size)
+        run_mistake(run, where,
+                    "%s points to %s, which has %zu bytes as the driver compiles it, and `%s` holds %s",
+                    subject, type, size, buffer->name, buffer->element->name);
 }
 
 static enum address_space space_of(const struct argument *argument)
@@ -80,6 +115,8 @@ static void check_argument(struct run *run, const struct step *step, size_t inde
                     argument->type == ARGUMENT_STRUCT ? as_u64(argument->amount)
                                                       : param_count(argument->values),
                     argument->element->name);
+    else if (buffer && !type.element)
+        check_hidden_type(run, step, where, subject, parameter->type, buffer);
 }
 
 bool run_check_arguments(struct run *run, const struct step *step, const struct kernel *kernel)

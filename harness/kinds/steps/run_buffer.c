@@ -60,7 +60,7 @@ void run_buffer(struct run *run, const struct step *step)
 
     void *memory = NULL;
     if ((made->flags & HOST_POINTER_FLAGS) && test_ok(run->test)) {
-        memory = test_host_memory(run->test, max_u64(made->size, 1));
+        memory = run_handle(run, made)->lent = test_host_memory(run->test, max_u64(made->size, 1));
         generate(run, param_at(step->keys, "fill"), made->element, 0, made->size, memory);
     }
     run_handle(run, made)->buffer = buffer_create(run->test, made->flags, made->size, memory);
@@ -158,4 +158,5 @@ void run_unmap(struct run *run, const struct step *step)
     struct order order = run_order(run, step);
     buffer_unmap(run->test, buffer_of(run, step->subject->parent), run_handle(run, step->subject)->memory,
                  &order);
+    run_handle(run, step->subject)->memory = NULL;
 }

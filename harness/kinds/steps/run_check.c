@@ -51,6 +51,27 @@ static void compare(struct mismatch *mismatch, double tolerance, uint64_t first,
     }
 }
 
+/* How many of the wanted values are not zero, and within the tolerance of it. */
+static uint64_t count_near_zero(const struct element *element, double tolerance, const void *wanted,
+                                size_t count)
+{
+    uint64_t near = 0;
+    for (size_t k = 0; k < count && tolerance > 0; k++)
+        near += real_at(element, wanted, k) != 0 && is_close(real_at(element, wanted, k), 0, tolerance);
+    return near;
+}
+
+/* A few values near zero are normal in a curve that crosses it. */
+static void note_weak_check(struct run *run, const struct step *step, uint64_t near_zero, uint64_t total)
+{
+    if (near_zero > total / 100 && !run->weak_check)
+        run->weak_check =
+            arena_printf(test_arena(run->test),
+                         "%s:%" PRIu32 ": zero would pass for %" PRIu64 " of %" PRIu64
+                         " elements of `%s`: `tolerance` is absolute for values below 1",
+                         step->location.file, step->location.line, near_zero, total, step->subject->name);
+}
+
 static double tolerance_of(struct run *run, const struct step *step)
 {
     struct param formula = param_at(step->keys, "tolerance");
@@ -85,6 +106,7 @@ void run_check(struct run *run, const struct step *step)
     struct values values = {run, param_at(step->keys, "equals"), element, first};
     struct mismatch mismatch = {.element = element, .total = total, .name = step->subject->name};
     double tolerance = tolerance_of(run, step);
+    uint64_t near_zero = 0;
     if (!run->got) {
         run->got = test_host_memory(run->test, CHUNK_BYTES);
         run->wanted = test_host_memory(run->test, CHUNK_BYTES);
@@ -97,7 +119,9 @@ void run_check(struct run *run, const struct step *step)
         values_fill(&values, first + done, count, run->wanted);
         if (test_ok(run->test))
             compare(&mismatch, tolerance, first + done, count, run->wanted, run->got);
+        near_zero += count_near_zero(element, tolerance, run->wanted, count);
         done += count;
     }
+    note_weak_check(run, step, near_zero, total);
     mismatch_report(run->test, &mismatch, test_case_rule(run->test));
 }

@@ -19,8 +19,9 @@ static struct program *program_of(struct run *run, const struct object *program)
 {
     struct handle *handle = run_handle(run, program);
     if (!handle->program) {
-        struct program_source source = {program_source_of(program),
-                                        program_options_of(test_arena(run->test), program),
+        if (!handle->options)
+            handle->options = program_options_of(test_arena(run->test), program);
+        struct program_source source = {program_source_of(program), handle->options,
                                         !test_is_builtin(run->test)};
         check_source(run, program, source.options);
         struct program *built = program_build(run->test, &source);
@@ -115,6 +116,8 @@ static void check_dimension(struct run *run, const struct step *step, uint32_t k
                     range->global[k], range->local[k]);
     if (range->global[k] > UINT64_MAX - range->offset[k])
         run_mistake(run, step->keys, "the offset and the global size add up to more than size_t holds");
+    if (step->may_be_invalid)
+        return;
     if (range->local[k] > dimension_limit(device, k))
         test_skip(run->test, "a group of %zu in dimension %" PRIu32 " is more than the device's %" PRIu64,
                   range->local[k], k, dimension_limit(device, k));
@@ -147,10 +150,10 @@ static void check_launch(struct run *run, const struct step *step)
 {
     const struct kept *kept = &run->kept[step->index];
     const struct range *range = &kept->range;
+    for (uint32_t k = 0; k < range->dimensions && (!step->may_be_invalid || step->guards); k++)
+        check_dimension(run, step, k, range->local[0] || range->local[1] || range->local[2]);
     if (step->may_be_invalid)
         return;
-    for (uint32_t k = 0; k < range->dimensions; k++)
-        check_dimension(run, step, k, range->local[0] || range->local[1] || range->local[2]);
     if (group_of(range) > kept->max_group)
         test_skip(run->test, "a group of %" PRIu64 " is more than the kernel's maximum of %" PRIu64,
                   group_of(range), kept->max_group);
@@ -161,9 +164,13 @@ static void check_launch(struct run *run, const struct step *step)
                   local_bytes, test_device(run->test)->local_mem);
 }
 
-static bool is_about_the_build(const struct step *step)
+/* A source that does not build looks the same as one that is past a limit. So a failed build may skip later
+ * steps only where the step says that it is about limits, by expecting a lack of resources too. */
+bool step_is_about_the_build(const struct step *step)
 {
-    return step_expects(step, CL_BUILD_PROGRAM_FAILURE) || step_expects(step, CL_INVALID_KERNEL_NAME);
+    return (step_expects(step, CL_BUILD_PROGRAM_FAILURE) || step_expects(step, CL_INVALID_BUILD_OPTIONS) ||
+            step_expects(step, CL_INVALID_KERNEL_NAME)) &&
+           (!step->guards || step_expects_resource_error(step));
 }
 
 /* Whether the kernel's name is in the source is for the source to say, unless macros may have made it. */
@@ -172,7 +179,7 @@ static struct kernel *create_kernel(struct run *run, const struct step *step)
     struct test *test = run->test;
     struct param name = param_at(step->keys, "kernel");
     const struct program *program = program_of(run, step->subject);
-    if (is_about_the_build(step) || !test_ok(test) ||
+    if (step_is_about_the_build(step) || !test_ok(test) ||
         source_signature(test_arena(test), program_source_of(step->subject), "", as_text(name)).known)
         return kernel_create(test, program, as_text(name));
     probe_begin(test, PROBE_RETRIED);
@@ -191,8 +198,11 @@ static void make_kernel(struct run *run, const struct step *step)
     if (kept->kernel)
         return;
     struct kernel *kernel = step->reused ? run_handle(run, step->reused)->kernel : create_kernel(run, step);
-    if (!test_ok(run->test))
+    if (!test_ok(run->test)) {
+        if (!step->reused)
+            kernel_release(run->test, kernel);
         return;
+    }
     if (step->made)
         run_handle(run, step->made)->kernel = kernel;
     kept->suits = step->keeps_arguments || run_check_arguments(run, step, kernel);
@@ -208,7 +218,14 @@ static void make_kernel(struct run *run, const struct step *step)
 
 void run_prepare_kernel(struct run *run, const struct step *step)
 {
-    if (!is_about_the_build(step))
+    const bool may_not_skip = step->guards && !step_expects_resource_error(step);
+    if (step->type == STEP_BUILD ? !may_not_skip : step_is_about_the_build(step))
+        return;
+    program_of(run, step->subject);
+    if (!test_ok(run->test) && step->guards && step_expects(step, CL_BUILD_PROGRAM_FAILURE))
+        test_detail(run->test,
+                    "A failed build may skip later steps only where `expect` lists CL_OUT_OF_RESOURCES too.");
+    if (step->type != STEP_BUILD)
         make_kernel(run, step);
 }
 
@@ -236,7 +253,8 @@ static void set_args(struct run *run, const struct step *step)
 static void check_required_group(struct run *run, const struct step *step)
 {
     const struct kept *kept = &run->kept[step->index];
-    if (step->may_be_invalid || !strstr(program_source_of(step->subject), "reqd_work_group_size"))
+    if ((step->may_be_invalid && !step->guards) ||
+        !strstr(program_source_of(step->subject), "reqd_work_group_size"))
         return;
     size_t required[3] = {0};
     kernel_required_group(run->test, kept->kernel, required);
@@ -267,7 +285,10 @@ void run_kernel_info(struct run *run, const struct step *step)
     set_args(run, step);
     uint64_t least = as_u64(param_at(step->keys, "min_local_mem"));
     uint64_t reported = kernel_local_mem(run->test, kept->kernel);
-    if (reported >= least)
+    /* A built-in case gives the exact amount. This leaves ample room for padding and the driver's own needs.
+     */
+    const uint64_t most = capped_sum(capped_product(least, 2), test_device(run->test)->local_mem / 2);
+    if (reported >= least && (reported <= most || !test_is_builtin(run->test)))
         test_checked_fact(run->test);
     else
         test_observe(run->test, SYMPTOM_WRONG_VALUE, test_case_rule(run->test),

@@ -134,7 +134,7 @@ static void (*const readers[STEP_TYPE_COUNT])(struct reader *, struct step *) = 
     [STEP_REPEAT] = read_repeat,
 };
 
-static struct step *read_step(struct reader *reader, struct param item)
+static struct step *read_step(struct reader *reader, struct param item, bool is_last)
 {
     struct step *step = arena_alloc(reader->arena, 1, sizeof *step);
     step->keys = param_item(item, 0);
@@ -144,7 +144,12 @@ static struct step *read_step(struct reader *reader, struct param item)
         step->type++;
     reader->script->commands = capped_sum(reader->script->commands, reader->rounds);
     read_expect(reader, step);
+    step->guards = step->may_succeed && step->may_fail && !is_last;
     readers[step->type](reader, step);
+    if (!reader_ok(reader) && reader->device && step->guards && step->may_be_invalid)
+        reader->script->mistake =
+            arena_printf(reader->arena, "%s, so the step cannot succeed, and those after it would never run",
+                         reader->script->mistake);
     return step;
 }
 
@@ -165,7 +170,7 @@ static struct step *read_list(struct reader *reader, struct param list)
     struct step **link = &first;
     const struct step *first_open = NULL;
     for (size_t k = 0; k < param_count(list) && reader_ok(reader); k++) {
-        struct step *step = *link = read_step(reader, param_item(list, k));
+        struct step *step = *link = read_step(reader, param_item(list, k), k + 1 == param_count(list));
         link = &step->next;
         if (!first_open && step->may_succeed && step->may_fail)
             first_open = step;
@@ -200,6 +205,7 @@ const struct script *script_read(struct arena *arena, struct param keys, const s
     read_case_program(&reader);
     for (size_t part = 0; part < SCRIPT_PARTS; part++)
         script->parts[part] = read_list(&reader, param_at(keys, script_part_names[part]));
+    script->host_bytes = capped_sum(script->host_bytes, reader.most_lent_bytes);
     script->ends_clean = !reader.unset && !reader.failed;
     return script;
 }

@@ -119,6 +119,7 @@ struct step {
     bool may_succeed;
     bool may_fail;
     bool may_be_invalid; /* it expects an error that is not about resources */
+    bool guards;         /* it may succeed or fail, and a failure skips later steps */
     bool settles;        /* it waits for its command, since an expected error may show only there */
 
     struct object *made;
@@ -163,9 +164,10 @@ struct script {
     struct object **objects;
     size_t object_count;
 
-    bool checks;     /* something is checked where every step succeeds */
-    bool has_queues; /* beyond the test's own */
-    bool ends_clean; /* no user event is failed or left unset */
+    struct param wrapped; /* the first scalar argument that does not fit its type, if any */
+    bool checks;          /* something is checked where every step succeeds */
+    bool has_queues;      /* beyond the test's own */
+    bool ends_clean;      /* no user event is failed or left unset */
     uint64_t device_bytes;
     uint64_t host_bytes;
     uint64_t refused_bytes;

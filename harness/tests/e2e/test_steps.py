@@ -72,8 +72,9 @@ EVERY_STEP = """\
 - repeat:
     times: 2
     steps:
-      - read: {buffer: a, offset: 1, count: 2*align, expect: [CL_SUCCESS, CL_INVALID_VALUE]}
+      - sub_buffer: {name: odd, buffer: a, offset: 1, expect: [CL_SUCCESS, CL_MISALIGNED_SUB_BUFFER_OFFSET]}
       - check: {buffer: a, equals: 12345}
+      - release: odd
 - launch: {kernel: by_value, global: 1, args: [a, {struct: {type: int, count: 3, fill: 7*i}}]}
 - check: {buffer: a, count: 1, equals: 14+size}
 """

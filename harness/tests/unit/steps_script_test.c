@@ -113,6 +113,21 @@ Test(steps_script, an_invalid_call_needs_its_expect)
     expect_mistake("[read_rect: {buffer: a, region: [16, 16], in_buffer: {origin: 1}}]", "do not fit");
 }
 
+Test(steps_script, a_step_that_guards_others_must_be_able_to_succeed)
+{
+#define EITHER "expect: [CL_SUCCESS, CL_INVALID_VALUE]}"
+#define THEN_CHECK ", check: {buffer: a, equals: 7}]"
+    expect_mistake("[read: {buffer: a, offset: 1, count: 256, " EITHER THEN_CHECK, "would never run");
+    expect_mistake("[copy: {from: a, to: a, to_offset: 1, count: 8, " EITHER THEN_CHECK, "would never run");
+    expect_mistake("[fill: {buffer: a, pattern: [1, 2, 3], " EITHER THEN_CHECK, "would never run");
+    expect_mistake("[buffer: {name: c, count: 0, " EITHER THEN_CHECK, "would never run");
+    expect_mistake("[read_rect: {buffer: a, region: [16, 17], " EITHER THEN_CHECK, "would never run");
+    expect_mistake("[read: {buffer: a, offset: 1, count: 256, " EITHER "]", "");
+    expect_mistake("[read: {buffer: a, count: 0, " EITHER THEN_CHECK, "");
+    expect_mistake("[copy_rect: {from: a, to: a, region: [0, 1], " EITHER THEN_CHECK, "");
+    expect_mistake("[sub_buffer: {name: s, buffer: a, offset: 1, " EITHER THEN_CHECK, "");
+}
+
 Test(steps_script, values_and_launches)
 {
     expect_mistake("[check: {buffer: a, equals: [0, 1]}]", "2 values for 256 elements");
@@ -173,7 +188,7 @@ Test(steps_script, rectangles_overlap_exactly_where_they_share_an_element)
     cr_expect(overlaps > 40 && overlaps < 360);
 }
 
-Test(steps_script, no_built_in_case_has_a_mistake)
+static void expect_no_mistake_in_built_in_cases(const struct device_info *on)
 {
     struct strbuf error = {0};
     struct plan *plan = plan_load(&(struct plan_request){.profile = PROFILE_FULL}, &error);
@@ -185,10 +200,11 @@ Test(steps_script, no_built_in_case_has_a_mistake)
         struct param keys;
         const struct spec *spec = plan_spec(plan, k, &arena);
         if (strcmp(spec->kind->name, "steps") == 0) {
-            cr_assert(spec_bind(spec, &device, 1, &symbols, &keys, &error), "%s", error.data);
-            const struct script *script = script_read(&arena, keys, &device);
-            cr_expect(!needs_are_met(keys, &device, &error) || (!script->mistake && script->checks), "%s: %s",
+            cr_assert(spec_bind(spec, on, 1, &symbols, &keys, &error), "%s", error.data);
+            const struct script *script = script_read(&arena, keys, on);
+            cr_expect(!needs_are_met(keys, on, &error) || (!script->mistake && script->checks), "%s: %s",
                       spec->id, script->mistake ? script->mistake : "no check");
+            cr_expect(!param_present(script->wrapped), "%s: an argument wraps", spec->id);
             read++;
         }
         arena_release(&arena);
@@ -196,4 +212,13 @@ Test(steps_script, no_built_in_case_has_a_mistake)
     cr_expect_gt(read, 500);
     strbuf_release(&error);
     plan_free(plan);
+}
+
+Test(steps_script, no_built_in_case_has_a_mistake)
+{
+    expect_no_mistake_in_built_in_cases(&device);
+    struct device_info large = device;
+    large.global_mem = 256 * GIB;
+    large.max_alloc = large.constant_mem = 64 * GIB;
+    expect_no_mistake_in_built_in_cases(&large);
 }

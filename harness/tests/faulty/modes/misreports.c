@@ -49,6 +49,16 @@ static cl_int undercount_local_memory(cl_kernel kernel, cl_device_id device, cl_
     return faulty_answer(&bytes, sizeof bytes, size, value, size_ret);
 }
 
+static cl_int invent_local_memory(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
+                                  size_t size, void *value, size_t *size_ret)
+{
+    cl_ulong bytes = self.number;
+
+    if (name != CL_KERNEL_LOCAL_MEM_SIZE)
+        return self.next.clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_ret);
+    return faulty_answer(&bytes, sizeof bytes, size, value, size_ret);
+}
+
 #define REPORTS(query, value) .number = (value), .variant = (query), .install = report_number
 
 static const struct faulty_mode modes[] = {
@@ -77,6 +87,8 @@ static const struct faulty_mode modes[] = {
      .hooks.clGetKernelWorkGroupInfo = double_kernel_group},
     {"kernel-local-size-zero", FAULTY_DEFECT, "CL_KERNEL_LOCAL_MEM_SIZE is always 0.",
      .variant = COUNTS_NOTHING, .hooks.clGetKernelWorkGroupInfo = undercount_local_memory},
+    {"kernel-local-size-garbage", FAULTY_DEFECT, "CL_KERNEL_LOCAL_MEM_SIZE is always N.",
+     .number = 0xdbdbdbdb, .hooks.clGetKernelWorkGroupInfo = invent_local_memory},
     {"kernel-local-size-omits-static", FAULTY_DEFECT, "CL_KERNEL_LOCAL_MEM_SIZE leaves out static arrays.",
      .variant = COUNTS_ARGUMENTS, .hooks.clGetKernelWorkGroupInfo = undercount_local_memory},
 };
