@@ -163,19 +163,18 @@ static void compare_devices(struct comparison *comparison, const struct report_d
 static void compare_runs(struct comparison *comparison, const struct report *before,
                          const struct report *after)
 {
-    const struct report_device **partners = pair_devices(before, after);
+    bool *taken = xcalloc(before->device_count, sizeof *taken);
+    const struct report_device **partners = pair_devices(before, after, taken);
     for (size_t i = 0; i < after->device_count; i++)
         compare_devices(comparison, partners[i], after->devices[i]);
     for (size_t i = 0; i < before->device_count; i++) {
-        bool paired = false;
-        for (size_t n = 0; n < after->device_count; n++)
-            paired = paired || partners[n] == before->devices[i];
-        if (paired)
+        if (taken[i])
             continue;
         compare_devices(comparison, before->devices[i], NULL);
         comparison->lost_device |= before->devices[i]->record != NULL;
     }
     free(partners);
+    free(taken);
 }
 
 /* A run that --fail-fast stopped has another status, but has left tests out all the same. */

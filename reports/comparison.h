@@ -8,5 +8,7 @@
  * shares no test with the earlier one. */
 enum exit_status print_comparison(const struct report *before, const struct report *after, FILE *terminal);
 
-/* For each of `after`'s devices, the same device in `before`, or NULL. The caller frees the array. */
-const struct report_device **pair_devices(const struct report *before, const struct report *after);
+/* For each of `after`'s devices, the same device in `before`, or NULL. The caller frees the array.
+ * `taken` has a flag for each of `before`'s, which is set where it has a partner. */
+const struct report_device **pair_devices(const struct report *before, const struct report *after,
+                                          bool *taken);

@@ -65,12 +65,13 @@ static void check_ending(struct report *report, const struct report_part *part)
 static void check_share(struct report *report, const struct report_device *device,
                         const struct device_share *share)
 {
-    const json_t *run = share->part->run;
-    const uint64_t rounds = field_real(run, "duration") > 0 ? 1 : max_u64(field_u64(run, "repeat"), 1);
-    const uint64_t wanted = capped_product(share->planned, rounds);
+    const uint64_t wanted = capped_product(share->planned, planned_rounds(share->part));
     if (share->finished < wanted && !failed_fast(share->part))
         add_problem(report, "%s: %s has results for %" PRIu64 " of %" PRIu64 " planned tests", device->label,
                     name_of(report, share->part), share->finished, wanted);
+    else if (share->has_gap)
+        add_problem(report, "%s: %s lacks a test's result for one of its rounds", device->label,
+                    name_of(report, share->part));
 }
 
 /* A refusal that is only a warning says nothing of what the device computes. */

@@ -27,20 +27,16 @@ void console_print(const struct console *console, enum tint tint, const char *fo
                                         [TINT_BAD] = "1;31",
                                         [TINT_FAINT] = "2",
                                         [TINT_STRONG] = "1"};
-    struct strbuf text = {0};
+    struct strbuf clean = {0};
     va_list arguments;
     va_start(arguments, format);
-    strbuf_vprintf(&text, format, arguments);
+    escape_line_vprintf(&clean, format, arguments);
     va_end(arguments);
-
-    struct strbuf clean = {0};
-    escape_printable(&clean, strbuf_text(&text), text.length);
     if (console->colour && tint != TINT_NONE)
         fprintf(console->file, "\033[%sm%s\033[0m", codes[tint], strbuf_text(&clean));
     else
         fputs(strbuf_text(&clean), console->file);
     strbuf_release(&clean);
-    strbuf_release(&text);
 }
 
 void console_block(const struct console *console, const char *lines)

@@ -19,6 +19,7 @@ struct console {
 };
 
 struct console console_on(FILE *file);
+/* Prints at most one line: a newline in an argument shows as \x0a. */
 void console_print(const struct console *console, enum tint tint, const char *format, ...) PRINTF_LIKE(3);
 /* Prints whole lines, each indented to stand under a heading. */
 void console_block(const struct console *console, const char *lines);

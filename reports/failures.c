@@ -1,4 +1,3 @@
-#include "base/file.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
 
@@ -26,10 +25,19 @@ static void add_comment(struct strbuf *csv, const char *text)
     strbuf_add_char(csv, '\n');
 }
 
+/* A line must not go on covering a crash that has become a wrong result, or it would hide the crash's return.
+ * A flaky result says too little, and so does any result of a known flake. */
+static bool has_improved(const struct report_test *test)
+{
+    const bool is_steady = test->verdict == VERDICT_FAIL || test->verdict == VERDICT_WARN;
+    return is_steady && test->standing == STANDING_KNOWN &&
+           strcmp(field_text(listing_of(test), "status"), baseline_status(VERDICT_FLAKY)) != 0;
+}
+
 static void add_line(struct strbuf *csv, const struct report_test *test)
 {
-    const char *status =
-        keeps_its_line(test) ? field_text(listing_of(test), "status") : baseline_status(test->verdict);
+    const char *status = keeps_its_line(test) && !has_improved(test) ? field_text(listing_of(test), "status")
+                                                                     : baseline_status(test->verdict);
     word_one_line(csv, test->id, strlen(test->id));
     strbuf_add_char(csv, ',');
     word_one_line(csv, status, strlen(status));
@@ -65,7 +73,7 @@ static void add_dormant_lines(struct strbuf *csv, const struct report_device *de
 }
 
 static void write_device(const struct report *report, const struct report_device *device, const char *folder,
-                         struct outbox *outbox)
+                         struct output *output)
 {
     struct strbuf text = {0};
     struct strbuf csv = {0};
@@ -83,35 +91,22 @@ static void write_device(const struct report *report, const struct report_device
 
     /* A device with no failure gets a file too, or it would fall back on that of its sibling. */
     strbuf_truncate(&text, 0);
-    strbuf_printf(&text, "%s%s.csv", folder, device->file_name);
+    strbuf_printf(&text, "%s/%s.csv", folder, device->file_name);
     if (device->record || csv.length > heading)
-        outbox_write(outbox, strbuf_text(&text), &csv);
+        output_write(output, strbuf_text(&text), &csv);
     strbuf_release(&csv);
     strbuf_release(&text);
 }
 
-static bool holds_baseline(const struct report *report, const struct outbox *outbox, const char *folder)
-{
-    struct strbuf path = {0};
-    strbuf_printf(&path, "%s/%s", outbox->folder, folder);
-    bool holds = false;
-    for (size_t i = 0; i < report->part_count; i++)
-        holds |= file_is_within(field_text(report->parts[i]->run, "baseline"), strbuf_text(&path));
-    strbuf_release(&path);
-    return holds;
-}
-
 /* A run that rewrote its own baseline would make each new failure a known one in the next run. */
-const char *write_failures(const struct report *report, struct outbox *outbox)
+const char *write_failures(const struct report *report, struct output *output)
 {
-    static const char usual[] = "failures/";
-    static const char spare[] = "new-failures/";
-    if (holds_baseline(report, outbox, spare))
-        outbox->kept = spare;
-    else if (holds_baseline(report, outbox, usual))
-        outbox->kept = usual;
-    const char *folder = outbox->kept == usual ? spare : usual;
+    const char *folder = "failures";
+    for (size_t number = 1; output_holds_input(output, folder); number++) {
+        output_protect_baseline(output, output_path(output, folder));
+        folder = number == 1 ? "new-failures" : arena_printf(&output->arena, "new-failures-%zu", number);
+    }
     for (size_t i = 0; i < report->device_count; i++)
-        write_device(report, report->devices[i], folder, outbox);
+        write_device(report, report->devices[i], folder, output);
     return folder;
 }

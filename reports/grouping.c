@@ -96,6 +96,27 @@ static void name_reproducer(struct report *report, struct report_finding *findin
     strbuf_release(&name);
 }
 
+/* A journal may come from anywhere, so it can name only plain files of its own repro/. */
+static void find_files(struct report *report, struct report_finding *finding)
+{
+    const json_t *names = json_object_get(finding->triage, "files");
+    const char *folder = field_text(finding->triage, "folder");
+    finding->files = arena_alloc(&report->arena, json_array_size(names), sizeof *finding->files);
+    finding->file_sources = arena_alloc(&report->arena, json_array_size(names), sizeof *finding->files);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        struct strbuf plain = {0};
+        escape_file_name(&plain, name ? name : "");
+        const char *path = arena_printf(&report->arena, "%s/repro/%s", folder, strbuf_text(&plain));
+        if (name && strcmp(name, strbuf_text(&plain)) == 0 && file_is_regular(path) &&
+            file_is_within(path, folder)) {
+            finding->file_sources[finding->file_count] = path;
+            finding->files[finding->file_count++] = name;
+        }
+        strbuf_release(&plain);
+    }
+}
+
 void report_group_findings(struct report *report)
 {
     for (size_t i = 0; i < report->device_count; i++)
@@ -107,7 +128,8 @@ void report_group_findings(struct report *report)
     for (size_t i = 0; i < report->finding_count; i++) {
         struct report_finding *finding = report->findings[i];
         finding->number = i;
-        if (*field_text(finding->triage, "reproducer"))
+        find_files(report, finding);
+        if (*field_text(finding->triage, "reproducer") || *field_text(finding->triage, "case_file"))
             name_reproducer(report, finding, &taken);
     }
     name_index_release(&taken);

@@ -158,7 +158,8 @@ static json_t *finding_json(const struct report_finding *finding)
                                         [FINDING_WARNING] = "warning",
                                         [FINDING_KNOWN] = "known"};
     return json_pack("{ss so ss*}", "type", types[finding->type], "exampleId",
-                     json_text(finding->example->id), "reproducer", finding->repro_name);
+                     json_text(finding->example->id), "reproducer",
+                     *field_text(finding->triage, "reproducer") ? finding->repro_name : NULL);
 }
 
 static json_t *run_json(const struct report *report)
@@ -225,7 +226,7 @@ static void fill_in(struct page *page, const struct report *report, const char *
     strbuf_release(&path);
 }
 
-void write_html(const struct report *report, struct outbox *outbox)
+void write_html(const struct report *report, struct output *output)
 {
     struct page page = {.texts = json_array()};
     const char *rest = embedded_text("reports/templates/html/page.html");
@@ -237,7 +238,7 @@ void write_html(const struct report *report, struct outbox *outbox)
         rest = name + length + strlen("}}");
     }
     strbuf_add(&page.html, rest);
-    outbox_write(outbox, "report.html", &page.html);
+    output_write(output, "report.html", &page.html);
     strbuf_release(&page.html);
     name_index_release(&page.text_places);
     json_decref(page.texts);

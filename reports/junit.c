@@ -1,5 +1,4 @@
 #include "base/escape.h"
-#include "base/file.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
 
@@ -14,8 +13,6 @@ enum {
     LONGEST_BODY = 256 * 1024,
     ROOM_FOR_TAGS = 512, /* the opening and closing tags of a file and a testsuite, without their names */
 };
-
-static const char prologue[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clconform\"";
 
 /* Some testcases or testsuites, and their totals. */
 struct batch {
@@ -235,6 +232,14 @@ static const char *type_of(const struct report_test *test)
     return test->not_run ? "not-run" : verdict_name(test->verdict);
 }
 
+static void add_attachment(const struct junit *junit, struct strbuf *xml, const char *name,
+                           const char *extension)
+{
+    strbuf_add(xml, "[[ATTACHMENT|");
+    escape_markup(xml, junit->attachments);
+    strbuf_printf(xml, "/repro/%s%s]]\n", name, extension);
+}
+
 static void add_output(const struct junit *junit, struct strbuf *xml, const struct report_test *test)
 {
     struct strbuf text = {0};
@@ -245,14 +250,16 @@ static void add_output(const struct junit *junit, struct strbuf *xml, const stru
     word_retry_lines(&text, test);
     word_measurement_lines(&text, test);
     const char *reproducer = test->finding ? test->finding->repro_name : NULL;
-    if (text.length || reproducer) {
+    const size_t files = test->finding ? test->finding->file_count : 0;
+    if (text.length || reproducer || files) {
         strbuf_add(xml, "      <system-out>");
         add_body(xml, strbuf_text(&text));
-        if (reproducer) {
-            strbuf_add(xml, "[[ATTACHMENT|");
-            escape_markup(xml, junit->attachments);
-            strbuf_printf(xml, "/repro/%s.c]]\n", reproducer);
-        }
+        if (reproducer && *field_text(test->finding->triage, "reproducer"))
+            add_attachment(junit, xml, reproducer, ".c");
+        if (reproducer && *field_text(test->finding->triage, "case_file"))
+            add_attachment(junit, xml, reproducer, ".yaml");
+        for (size_t i = 0; i < files; i++)
+            add_attachment(junit, xml, test->finding->files[i], "");
         strbuf_add(xml, "</system-out>\n");
     }
     strbuf_release(&text);
@@ -338,46 +345,15 @@ static void fill_files(struct junit *junit, bool failures_first)
     add_suites(junit, failures_first ? SELECT_OTHERS : SELECT_ALL);
 }
 
-/* "junit.xml" for 1, then "junit-part2.xml". The caller frees it. */
-static char *numbered(const char *path, size_t number)
-{
-    const size_t length = strlen(path);
-    const size_t stem = length > 4 && strcmp(path + length - 4, ".xml") == 0 ? length - 4 : length;
-    struct strbuf name = {0};
-    strbuf_add_bytes(&name, path, stem);
-    if (number > 1)
-        strbuf_printf(&name, "-part%zu", number);
-    strbuf_add(&name, path + stem);
-    return strbuf_take(&name);
-}
-
-static void write_file(struct outbox *outbox, const char *path, size_t number, struct batch *file)
+static void write_file(struct output *output, size_t part, struct batch *file)
 {
     struct strbuf xml = {0};
-    strbuf_add(&xml, prologue);
+    strbuf_add(&xml, JUNIT_PROLOGUE);
     add_counts(&xml, file);
     strbuf_printf(&xml, ">\n%s</testsuites>\n", strbuf_text(&file->xml));
-    char *name = numbered(path ? path : "junit.xml", number);
-    if (path)
-        outbox_write_elsewhere(outbox, name, &xml);
-    else
-        outbox_write(outbox, name, &xml);
-    free(name);
+    output_write_junit(output, part, &xml);
     strbuf_release(&xml);
     strbuf_release(&file->xml);
-}
-
-/* An earlier, larger report's further files would be read as part of this one. */
-static void remove_files_from(const char *path, size_t number)
-{
-    for (bool removed = true; removed; number++) {
-        char *name = numbered(path, number);
-        struct strbuf xml = {0};
-        removed = file_read(name, JUNIT_FILE_LIMIT, &xml) &&
-                  strncmp(strbuf_text(&xml), prologue, strlen(prologue)) == 0 && unlink(name) == 0;
-        strbuf_release(&xml);
-        free(name);
-    }
 }
 
 /* GitLab wants attachments relative to the project's folder, which is where its jobs run. */
@@ -389,16 +365,15 @@ static const char *relative_to_here(const char *folder)
                                                                                      : folder;
 }
 
-size_t write_junit(const struct report *report, struct outbox *outbox, const char *path, size_t limit)
+size_t write_junit(const struct report *report, struct output *output, size_t limit)
 {
-    struct junit junit = {.report = report, .attachments = relative_to_here(outbox->folder), .limit = limit};
+    struct junit junit = {.report = report, .attachments = relative_to_here(output->folder), .limit = limit};
     fill_files(&junit, false);
     if (junit.file_count > 1)
         fill_files(&junit, true);
     for (size_t i = 0; i < junit.file_count; i++)
-        write_file(outbox, path, i + 1, &junit.files[i]);
-    if (path)
-        remove_files_from(path, junit.file_count + 1);
+        write_file(output, i + 1, &junit.files[i]);
+    output_remove_junit(output, junit.file_count + 1);
     free(junit.files);
     strbuf_release(&junit.identity);
     strbuf_release(&junit.properties);

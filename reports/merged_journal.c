@@ -1,6 +1,9 @@
 #include "reports/writers.h"
 
-#include <unistd.h>
+struct sources {
+    const char *const *folders;
+    size_t count;
+};
 
 static void copy_record(void *file, json_t *record)
 {
@@ -8,28 +11,18 @@ static void copy_record(void *file, json_t *record)
     fputc('\n', file);
 }
 
-static bool copy_journals(const char *const *folders, size_t count, const char *path)
+static bool copy_journals(FILE *file, const void *context)
 {
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return false;
+    const struct sources *sources = context;
     struct strbuf error = {0};
     bool copied = true;
-    for (size_t i = 0; copied && i < count; i++)
-        copied = journal_read(folders[i], copy_record, file, NULL, &error) && !ferror(file);
+    for (size_t i = 0; copied && i < sources->count; i++)
+        copied = journal_read(sources->folders[i], copy_record, file, NULL, &error) && !ferror(file);
     strbuf_release(&error);
-    return fclose(file) == 0 && copied;
+    return copied;
 }
 
-/* A journal can be larger than memory, so this does not go through outbox_write(). */
-void write_merged_journal(const char *const *folders, size_t count, struct outbox *outbox)
+void write_merged_journal(const char *const *folders, size_t count, struct output *output)
 {
-    struct arena arena = {0};
-    const char *path = arena_printf(&arena, "%s/results.jsonl", outbox->folder);
-    const char *draft = arena_printf(&arena, "%s.%d.part", path, (int)getpid());
-    if (!copy_journals(folders, count, draft) || rename(draft, path) != 0) {
-        outbox_fail(outbox, path);
-        unlink(draft);
-    }
-    arena_release(&arena);
+    output_stream(output, JOURNAL_NAME, copy_journals, &(struct sources){folders, count});
 }

@@ -1,81 +1,96 @@
-/* Labels alone do not pair devices: pocl-cpu-2 of one run is pocl-cpu of a run with fewer drivers. */
+/* Labels alone do not pair devices: pocl-cpu-2 of one run is pocl-cpu of a run with fewer drivers.
+ * Each set of traits is tried in turn, the weightiest first, on the devices that are left. */
 #include "reports/comparison.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum {
-    UNRELATED,
-    SAME_TYPE = 1,
-    SAME_ICD = 2,
-    SAME_LABEL = 4,
-    SAME_VERSION = 8,
-    SAME_NAME = 16,
-    SAME_PLATFORM = 32,
-    ONLY_CANDIDATES = 64,
+/* Each outweighs all before it. */
+enum trait {
+    TRAIT_TYPE,
+    TRAIT_ICD,
+    TRAIT_LABEL,
+    TRAIT_VERSION,
+    TRAIT_NAME,
+    TRAIT_PLATFORM,
+    TRAIT_COUNT
 };
 
-static bool agree(const json_t *one, const json_t *other, const char *name)
+/* The devices of the old run that share a key, in order. */
+struct candidate {
+    size_t place;
+    const struct candidate *next;
+};
+
+/* NULL where the device lacks one of the traits. */
+static const char *key_of(const struct report_device *device, uint32_t traits, struct arena *arena)
 {
-    return *field_text(one, name) && strcmp(field_text(one, name), field_text(other, name)) == 0;
+    const char *const values[TRAIT_COUNT] = {
+        [TRAIT_TYPE] = field_text(device->info, "type"),
+        [TRAIT_ICD] = field_text(device->record, "icd"),
+        [TRAIT_LABEL] = device->label,
+        [TRAIT_VERSION] = field_text(device->info, "driver_version"),
+        [TRAIT_NAME] = field_text(device->info, "name"),
+        [TRAIT_PLATFORM] = field_text(device->info, "platform_name"),
+    };
+    const char *key = device->record ? "device" : "driver";
+    for (enum trait trait = 0; key && trait < TRAIT_COUNT; trait++)
+        if (traits >> trait & 1)
+            key = *values[trait] ? arena_printf(arena, "%s\n%s", key, values[trait]) : NULL;
+    return key;
 }
 
-static size_t count_real_devices(const struct report *report)
+static void pair_by(uint32_t traits, const struct report *before, const struct report *after,
+                    const struct report_device **partners, bool *taken)
+{
+    struct arena arena = {0};
+    struct text_table candidates = {0};
+    for (size_t place = before->device_count; place-- > 0;) {
+        const char *key = taken[place] ? NULL : key_of(before->devices[place], traits, &arena);
+        struct candidate *candidate = arena_alloc(&arena, 1, sizeof *candidate);
+        if (key)
+            *candidate = (struct candidate){place, text_table_put(&candidates, key, candidate)};
+    }
+    for (size_t i = 0; i < after->device_count && candidates.count; i++) {
+        const char *key = partners[i] ? NULL : key_of(after->devices[i], traits, &arena);
+        const struct candidate *first = key ? text_table_get(&candidates, key) : NULL;
+        if (!first || taken[first->place])
+            continue;
+        partners[i] = before->devices[first->place];
+        taken[first->place] = true;
+        if (first->next)
+            text_table_put(&candidates, key, first->next);
+    }
+    text_table_release(&candidates);
+    arena_release(&arena);
+}
+
+/* The place of the run's only device, or SIZE_MAX. */
+static size_t only_device(const struct report *report)
 {
     size_t count = 0;
-    for (size_t i = 0; i < report->device_count; i++)
+    size_t place = 0;
+    for (size_t i = 0; i < report->device_count; i++) {
         count += report->devices[i]->record != NULL;
-    return count;
-}
-
-static uint32_t likeness(const struct report_device *one, const struct report_device *other, bool only_ones)
-{
-    const bool same_label = strcmp(one->label, other->label) == 0;
-    if (!one->record || !other->record)
-        return !one->record && !other->record && same_label ? SAME_LABEL : UNRELATED;
-    const bool same_type = agree(one->info, other->info, "type");
-    const bool same_platform = same_type && agree(one->info, other->info, "platform_name");
-    if (!same_label && !same_platform && !only_ones)
-        return UNRELATED;
-    return (only_ones ? ONLY_CANDIDATES : 0) + (same_platform ? SAME_PLATFORM : 0) +
-           (agree(one->info, other->info, "name") ? SAME_NAME : 0) +
-           (agree(one->info, other->info, "driver_version") ? SAME_VERSION : 0) +
-           (same_label ? SAME_LABEL : 0) + (agree(one->record, other->record, "icd") ? SAME_ICD : 0) +
-           (same_type ? SAME_TYPE : 0);
-}
-
-/* Pairs the two most alike of the devices that are left, and returns whether any were related. */
-static bool pair_best(const struct report *before, const struct report *after,
-                      const struct report_device **partners, bool *taken)
-{
-    const bool only_ones = count_real_devices(before) == 1 && count_real_devices(after) == 1;
-    uint32_t best = UNRELATED;
-    size_t best_old = 0;
-    size_t best_new = 0;
-    for (size_t n = 0; n < after->device_count; n++) {
-        for (size_t o = 0; !partners[n] && o < before->device_count; o++) {
-            const uint32_t score =
-                taken[o] ? UNRELATED : likeness(before->devices[o], after->devices[n], only_ones);
-            if (score > best) {
-                best = score;
-                best_old = o;
-                best_new = n;
-            }
-        }
+        place = report->devices[i]->record ? i : place;
     }
-    if (best == UNRELATED)
-        return false;
-    partners[best_new] = before->devices[best_old];
-    taken[best_old] = true;
-    return true;
+    return count == 1 ? place : SIZE_MAX;
 }
 
-const struct report_device **pair_devices(const struct report *before, const struct report *after)
+const struct report_device **pair_devices(const struct report *before, const struct report *after,
+                                          bool *taken)
 {
     const struct report_device **partners = xcalloc(after->device_count, sizeof(struct report_device *));
-    bool *taken = xcalloc(before->device_count, sizeof *taken);
-    while (pair_best(before, after, partners, taken))
-        continue;
-    free(taken);
+    const size_t only_old = only_device(before);
+    const size_t only_new = only_device(after);
+    if (only_old != SIZE_MAX && only_new != SIZE_MAX) {
+        partners[only_new] = before->devices[only_old];
+        taken[only_old] = true;
+    }
+    /* Two devices are related by their platform and type, or else by their label. */
+    for (uint32_t traits = (1U << TRAIT_COUNT) - 1; traits > 0; traits--) {
+        const enum trait needed = traits >> TRAIT_PLATFORM & 1 ? TRAIT_TYPE : TRAIT_LABEL;
+        if (traits >> needed & 1)
+            pair_by(traits, before, after, partners, taken);
+    }
     return partners;
 }

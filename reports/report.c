@@ -11,6 +11,7 @@ struct loader {
     const char *folder;
     struct report_part *part;
     struct name_index labels; /* the current part's labels -> places in the report's devices */
+    struct name_index all_labels;
     struct strbuf *error;
     bool refused;
 };
@@ -32,6 +33,11 @@ static bool same_field(const json_t *one, const json_t *other, const char *name)
 static bool is_shard(const struct report_part *part)
 {
     return field_u64(part->run, "shards") > 0;
+}
+
+uint64_t planned_rounds(const struct report_part *part)
+{
+    return field_real(part->run, "duration") > 0 ? 1 : max_u64(field_u64(part->run, "repeat"), 1);
 }
 
 static void check_shard_belongs(struct loader *loader, const struct report_part *first)
@@ -64,9 +70,7 @@ static size_t place_of_device(struct loader *loader, const char *label, const ch
     struct report *report = loader->report;
     struct strbuf name = {0};
     strbuf_printf(&name, "%s%s%s", label, *version ? "@" : "", version);
-    size_t place = 0;
-    while (place < report->device_count && strcmp(report->devices[place]->label, strbuf_text(&name)) != 0)
-        place++;
+    const size_t place = name_index_place(&loader->all_labels, strbuf_text(&name), report->device_count);
     if (place == report->device_count) {
         struct report_device *device = arena_alloc(&report->arena, 1, sizeof *device);
         device->label = arena_strdup(&report->arena, strbuf_text(&name));
@@ -158,6 +162,18 @@ static void add_device(struct loader *loader, json_t *record)
         (struct device_share){.part = loader->part, .planned = field_u64(record, "planned")};
 }
 
+/* A result counts towards the plan only as the test's next round, so none can stand in for a missing one. */
+static void count_round(struct device_share *share, struct report_test *test, uint64_t round)
+{
+    if (test->counted_in != share->part && !is_shard(share->part))
+        test->last_round = 0;
+    test->counted_in = share->part;
+    round = round ? round : test->last_round + 1;
+    share->finished += round > test->last_round && round <= planned_rounds(share->part);
+    share->has_gap |= round - 1 > test->last_round;
+    test->last_round = max_u64(test->last_round, round);
+}
+
 static void add_to_test(struct loader *loader, json_t *record, bool may_be_first)
 {
     struct report_device *device = device_of(loader, record);
@@ -174,13 +190,14 @@ static void add_to_test(struct loader *loader, json_t *record, bool may_be_first
     const uint64_t rounds = test->rounds;
     fold_record(loader->report, test, record, field_flag(loader->part->run, "strict"));
     struct device_share *share = current_share(loader, device);
-    if (share && !is_discovery(id, test->kind))
-        share->finished += test->rounds - rounds;
+    if (share && test->rounds > rounds && !is_discovery(id, test->kind))
+        count_round(share, test, field_u64(record, "round"));
 }
 
 /* Shards triage one cause each for itself. The first that has a reproducer stands. */
-static void add_triage(struct report_device *device, json_t *record)
+static void add_triage(struct report_device *device, json_t *record, const char *folder)
 {
+    json_object_set_new(record, "folder", json_string_nocheck(folder));
     const char *signature = field_text(record, "signature");
     if (!*field_text(json_object_get(device->triaged, signature), "reproducer"))
         json_object_set(device->triaged, signature, record);
@@ -209,7 +226,7 @@ static void load_record(void *reader, json_t *record)
     else if (strcmp(type, "device") == 0)
         add_device(loader, record);
     else if (strcmp(type, "finding") == 0)
-        add_triage(device_of(loader, record), record);
+        add_triage(device_of(loader, record), record, loader->folder);
     else if (strcmp(type, "stale") == 0)
         json_object_set(device_of(loader, record)->stale, field_text(record, "id"), record);
     else if (strcmp(type, "resume") == 0)
@@ -270,6 +287,7 @@ bool report_load(struct report *report, const char *const *folders, size_t count
         loaded = journal_read(folders[i], load_record, &loader, NULL, error) && !loader.refused;
     }
     name_index_release(&loader.labels);
+    name_index_release(&loader.all_labels);
     if (!loaded)
         return false;
 

@@ -38,6 +38,8 @@ struct report_test {
     enum standing standing;
     uint64_t rounds;
     uint64_t failed_rounds;
+    const struct report_part *counted_in; /* the part of its latest result */
+    uint64_t last_round;                  /* in that part */
     uint64_t size;
     uint64_t bytes_checked;
     double seconds;
@@ -69,6 +71,7 @@ struct device_share {
     const struct report_part *part;
     uint64_t planned;
     uint64_t finished;
+    bool has_gap; /* a test has no result for a round before its last */
 };
 
 struct report_device {
@@ -103,10 +106,13 @@ struct report_finding {
     enum finding_class type;
     const struct report_test *example;
     const json_t *triage;   /* its `finding` record, or NULL */
-    const char *repro_name; /* in repro/, without .c or .md; NULL where there is no reproducer */
+    const char *repro_name; /* in repro/, without .c, .yaml or .md; NULL where it has none of them */
     const struct report_test **tests;
     size_t test_count;
     size_t test_capacity;
+    const char **files;        /* the further files of its reproducer, in repro/ */
+    const char **file_sources; /* where each lies beside its journal */
+    size_t file_count;
     size_t number; /* its place in the report's findings */
 };
 
@@ -140,6 +146,8 @@ enum exit_status report_status(const struct report *report);
 void report_group_findings(struct report *report);
 void report_find_problems(struct report *report, bool every_shard);
 
+/* The rounds that each test must have: one, where the clock ends the run. */
+uint64_t planned_rounds(const struct report_part *part);
 /* Whether a result is about loading drivers, and so is no part of the plan. */
 bool is_discovery(const char *id, const char *kind);
 /* A result's standing. One that went wrong is never as expected, whatever the record says. */

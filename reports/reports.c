@@ -4,21 +4,12 @@
 #include "reports/wording.h"
 #include "reports/writers.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-
-static bool is_same_folder(const char *one, const char *other)
-{
-    struct stat left;
-    struct stat right;
-    return stat(one, &left) == 0 && stat(other, &right) == 0 && left.st_dev == right.st_dev &&
-           left.st_ino == right.st_ino;
-}
+#include <string.h>
 
 static bool writes_into_source(const struct report_request *request)
 {
     for (size_t i = 0; i < request->folder_count; i++)
-        if (is_same_folder(request->folders[i], request->out))
+        if (file_is_same(request->folders[i], request->out))
             return true;
     return false;
 }
@@ -58,36 +49,64 @@ static void print_outcome(const struct report *report, const struct report_reque
     strbuf_release(&outcome);
 }
 
-static enum exit_status write_all(const struct report *report, const struct report_request *request)
+static enum exit_status write_all(const struct report *report, const struct report_request *request,
+                                  struct output *output)
 {
-    struct outbox outbox = outbox_open(request->out);
     if (request->merge && !writes_into_source(request))
-        write_merged_journal(request->folders, request->folder_count, &outbox);
-    const size_t junit_files = write_junit(report, &outbox, request->junit, JUNIT_FILE_LIMIT);
-    write_html(report, &outbox);
-    const char *failures = write_failures(report, &outbox);
-    write_reproducers(report, &outbox);
-    const bool written = outbox_close(&outbox);
+        write_merged_journal(request->folders, request->folder_count, output);
+    const size_t junit_files = write_junit(report, output, JUNIT_FILE_LIMIT);
+    write_html(report, output);
+    const char *failures = write_failures(report, output);
+    write_reproducers(report, output);
+    const bool written = output_finish(output);
 
     print_findings(report, request->terminal, request->out);
     print_summary(report, request->terminal);
     const struct console console = console_on(request->terminal);
-    if (outbox.kept)
+    if (strcmp(failures, "failures") != 0)
         console_print(&console, TINT_NONE,
-                      "The baseline in %s/%s is left as it is, and this run's failures are in %s/%s\n",
-                      request->out, outbox.kept, request->out, failures);
+                      "The baseline in %s/failures is left as it is, and this run's failures are in %s/%s\n",
+                      request->out, request->out, failures);
     print_outcome(report, request, junit_files, written);
-    /* A log on a full disk is a cut-off report too. A reader that has left, as `head` does, is not. */
-    const bool logged = fflush(request->terminal) == 0 || errno == EPIPE;
-    return written && logged ? report_status(report) : EXIT_INCOMPLETE;
+    return written ? report_status(report) : EXIT_INCOMPLETE;
 }
 
-enum exit_status reports_write(const struct report_request *request)
+/* A path that leads nowhere from here may be one into the output folder, from before that was moved. */
+static void protect_baseline(struct output *output, const char *out, const char *path)
+{
+    bool found = !*path || output_protect_baseline(output, path);
+    for (const char *tail = strchr(path, '/'); !found && tail && tail[1]; tail = strchr(tail + 1, '/'))
+        found = output_protect_baseline(output, arena_printf(&output->arena, "%s%s", out, tail));
+}
+
+static enum exit_status open_output(struct output *output, const struct report *report,
+                                    const struct report_request *request)
+{
+    for (size_t i = 0; i < report->part_count; i++) {
+        const json_t *paths = json_object_get(report->parts[i]->run, "baselines");
+        for (size_t n = 0; n < json_array_size(paths); n++)
+            if (json_is_string(json_array_get(paths, n)))
+                protect_baseline(output, request->out, json_string_value(json_array_get(paths, n)));
+        if (!paths)
+            protect_baseline(output, request->out, field_text(report->parts[i]->run, "baseline"));
+    }
+    struct strbuf error = {0};
+    const enum exit_status status = output_open(output, request->out, request->junit, &error);
+    const struct console console = console_on(stderr);
+    if (error.length)
+        console_print(&console, TINT_NONE, "%.*s\n", (int)error.length - 1, strbuf_text(&error));
+    strbuf_release(&error);
+    return status;
+}
+
+enum exit_status reports_write(const struct report_request *request, struct output *output)
 {
     struct report report = {0};
     enum exit_status status = request->merge ? EXIT_BAD_INPUT : EXIT_INCOMPLETE;
     if (load(&report, request))
-        status = write_all(&report, request);
+        status = output->folder ? EXIT_AS_EXPECTED : open_output(output, &report, request);
+    if (status == EXIT_AS_EXPECTED)
+        status = write_all(&report, request, output);
     report_release(&report);
     return status;
 }

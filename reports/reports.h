@@ -1,17 +1,9 @@
 /* Every report is a pure function of journals, whose records docs/reports.md describes. */
 #pragma once
 
-#include "base/json.h"
-#include "base/strbuf.h"
+#include "journal/output.h"
 
 #include <stdio.h>
-
-enum exit_status {
-    EXIT_AS_EXPECTED = 0,
-    EXIT_UNEXPECTED = 1,
-    EXIT_BAD_INPUT = 2,
-    EXIT_INCOMPLETE = 3
-};
 
 /* Reads DIR/results.jsonl and gives `visit` each whole record, which it must not keep without a reference.
  * A torn last line is passed over, and `*whole_bytes` is where it starts. Returns false, with the place and
@@ -38,5 +30,6 @@ struct report_request {
 };
 
 /* Writes all reports, and returns the run's exit status, which follows from the journals alone unless a
- * report cannot be written. A run that a signal stopped is incomplete. Problems go to stderr. */
-enum exit_status reports_write(const struct report_request *request);
+ * report cannot be written. A run that a signal stopped is incomplete. Problems go to stderr.
+ * `output` is the run's, or a zeroed one to open. */
+enum exit_status reports_write(const struct report_request *request, struct output *output);

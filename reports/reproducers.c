@@ -79,6 +79,8 @@ static void add_facts(struct strbuf *markdown, const struct report_finding *find
                           field_text(info, "driver_version"), field_text(info, "platform_version")));
     add_item(markdown, "Device",
              arena_printf(&arena, "%s (%s)", field_text(info, "name"), field_text(info, "version_text")));
+    for (size_t i = 0; i < finding->file_count; i++)
+        add_item(markdown, "Attached", finding->files[i]);
     add_item(markdown, "Found by",
              arena_printf(&arena, "clconform %s, in %zu test%s", field_text(run, "version"),
                           finding->test_count, plural(finding->test_count)));
@@ -123,10 +125,13 @@ static void word_bug_report(struct strbuf *markdown, const struct report_finding
     strbuf_add_char(markdown, '\n');
     add_block(markdown, strbuf_text(&lines));
 
-    strbuf_add(markdown, "\nThe attached program exits 0 on a sound driver, and 2 where it cannot run:\n\n");
-    strbuf_truncate(&lines, 0);
-    add_build_lines(&lines, finding);
-    add_block(markdown, strbuf_text(&lines));
+    if (*field_text(finding->triage, "reproducer")) {
+        strbuf_add(markdown,
+                   "\nThe attached program exits 0 on a sound driver, and 2 where it cannot run:\n\n");
+        strbuf_truncate(&lines, 0);
+        add_build_lines(&lines, finding);
+        add_block(markdown, strbuf_text(&lines));
+    }
     if (*rerun_command(test)) {
         strbuf_add(markdown, "\nOr with clconform:\n\n");
         strbuf_truncate(&lines, 0);
@@ -136,26 +141,32 @@ static void word_bug_report(struct strbuf *markdown, const struct report_finding
     strbuf_release(&lines);
 }
 
-static void write_beside(struct outbox *outbox, const struct report_finding *finding, const char *extension,
+static void write_beside(struct output *output, const struct report_finding *finding, const char *extension,
                          struct strbuf *content)
 {
     struct strbuf name = {0};
     strbuf_printf(&name, "repro/%s.%s", finding->repro_name, extension);
-    outbox_write(outbox, strbuf_text(&name), content);
+    if (content->length)
+        output_write(output, strbuf_text(&name), content);
     strbuf_release(&name);
     strbuf_release(content);
 }
 
-void write_reproducers(const struct report *report, struct outbox *outbox)
+void write_reproducers(const struct report *report, struct output *output)
 {
     for (size_t i = 0; i < report->finding_count; i++) {
         const struct report_finding *finding = report->findings[i];
+        for (size_t n = 0; n < finding->file_count; n++)
+            output_copy(output, arena_printf(&output->arena, "repro/%s", finding->files[n]),
+                        finding->file_sources[n]);
         if (!finding->repro_name)
             continue;
         struct strbuf content = {0};
         strbuf_add(&content, field_text(finding->triage, "reproducer"));
-        write_beside(outbox, finding, "c", &content);
+        write_beside(output, finding, "c", &content);
+        strbuf_add(&content, field_text(finding->triage, "case_file"));
+        write_beside(output, finding, "yaml", &content);
         word_bug_report(&content, finding);
-        write_beside(outbox, finding, "md", &content);
+        write_beside(output, finding, "md", &content);
     }
 }

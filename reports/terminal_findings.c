@@ -37,8 +37,12 @@ static void print_in_full(const struct console *console, const struct report_fin
     if (test->standing == STANDING_NEW)
         word_standing_lines(&lines, test);
     word_others(&lines, finding);
-    if (finding->repro_name)
+    if (*field_text(finding->triage, "reproducer"))
         strbuf_printf(&lines, "reproducer: %s/repro/%s.c\n", folder, finding->repro_name);
+    if (*field_text(finding->triage, "case_file"))
+        strbuf_printf(&lines, "case: %s/repro/%s.yaml\n", folder, finding->repro_name);
+    for (size_t i = 0; i < finding->file_count; i++)
+        strbuf_printf(&lines, "file: %s/repro/%s\n", folder, finding->files[i]);
     if (*rerun_command(test))
         strbuf_printf(&lines, "rerun: %s\n", rerun_command(test));
     fputc('\n', console->file);

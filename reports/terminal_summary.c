@@ -41,15 +41,17 @@ static int compare_reasons(const void *left, const void *right)
     return strcmp(one->message, other->message);
 }
 
-/* `reasons` has room for one for each skip. Returns how many there are, the commonest first. */
-static size_t gather_reasons(const struct report_device *device, struct skip_reason *reasons)
+/* `reasons` has room for one for each such test. Returns how many there are, the commonest first. */
+static size_t gather_reasons(const struct report_device *device, enum verdict verdict,
+                             struct skip_reason *reasons)
 {
     struct name_index index = {0};
     struct strbuf key = {0};
     size_t count = 0;
     for (size_t i = 0; i < device->test_count; i++) {
         const struct report_test *test = device->tests[i];
-        if (test->verdict != VERDICT_SKIP || test->not_run)
+        if (test->verdict != verdict || test->not_run ||
+            (verdict == VERDICT_PASS && (!*test->message || is_discovery(test->id, test->kind))))
             continue;
         strbuf_truncate(&key, 0);
         add_without_figures(&key, test->message);
@@ -65,12 +67,13 @@ static size_t gather_reasons(const struct report_device *device, struct skip_rea
     return count;
 }
 
-static void print_skips(const struct console *console, const struct report_device *device)
+static void print_reasons(const struct console *console, const struct report_device *device,
+                          enum verdict verdict, const char *title)
 {
-    struct skip_reason *reasons = xcalloc(device->tally.verdicts[VERDICT_SKIP], sizeof *reasons);
-    const size_t count = gather_reasons(device, reasons);
+    struct skip_reason *reasons = xcalloc(device->tally.verdicts[verdict], sizeof *reasons);
+    const size_t count = gather_reasons(device, verdict, reasons);
     if (count)
-        console_print(console, TINT_NONE, "\nSkipped on %s:\n", device->label);
+        console_print(console, TINT_NONE, "\n%s on %s:\n", title, device->label);
     uint64_t others = 0;
     for (size_t i = 0; i < count; i++) {
         if (i >= REASONS_LISTED) {
@@ -164,7 +167,8 @@ void print_summary(const struct report *report, FILE *terminal)
 {
     const struct console console = console_on(terminal);
     for (size_t i = 0; i < report->device_count; i++) {
-        print_skips(&console, report->devices[i]);
+        print_reasons(&console, report->devices[i], VERDICT_SKIP, "Skipped");
+        print_reasons(&console, report->devices[i], VERDICT_PASS, "Passed with a note");
         print_left_out(&console, report->devices[i]);
     }
     print_problems(&console, report);

@@ -7,6 +7,7 @@
 enum {
     LONGEST_LINE = 2000,
     MOST_DETAIL_LINES = 200,
+    MOST_PROGRAM_LINES = 60,
     TESTS_WITH_EVIDENCE = 20, /* of one finding */
 };
 
@@ -200,6 +201,7 @@ void word_diagnosis_lines(struct strbuf *out, const struct report_test *test)
     add_lines(out, "", test->message, 0, MOST_DETAIL_LINES);
     add_excerpt(out, "", json_object_get(test->result, "details"), MOST_DETAIL_LINES, KEEP_FIRST);
     add_excerpt(out, "", json_object_get(triage_of(test), "details"), MOST_DETAIL_LINES, KEEP_FIRST);
+    add_excerpt(out, "  ", json_object_get(triage_of(test), "program"), MOST_PROGRAM_LINES, KEEP_FIRST);
     add_failure_rate(out, test);
 }
 

@@ -1,7 +1,7 @@
 /* The writers, one to a file. */
 #pragma once
 
-#include "reports/outbox.h"
+#include "journal/output.h"
 #include "reports/report.h"
 
 /* The most that GitLab takes in one JUnit file is 30 MB. */
@@ -9,18 +9,17 @@ enum {
     JUNIT_FILE_LIMIT = 29 * 1000 * 1000
 };
 
-/* junit.xml, or `path` where that is not NULL. What does not fit in `limit` bytes goes on in junit-part2.xml
+/* junit.xml. What does not fit in `limit` bytes goes on in junit-part2.xml
  * and so on, and the failures then come first. Returns the number of files. */
-size_t write_junit(const struct report *report, struct outbox *outbox, const char *path, size_t limit);
+size_t write_junit(const struct report *report, struct output *output, size_t limit);
 /* report.html. */
-void write_html(const struct report *report, struct outbox *outbox);
-/* failures/: a baseline under which this run has nothing unexpected. */
-/* Returns the folder within the outbox that it chose. */
-const char *write_failures(const struct report *report, struct outbox *outbox);
+void write_html(const struct report *report, struct output *output);
+/* failures/: a baseline under which this run has nothing unexpected. Returns the subfolder that it chose. */
+const char *write_failures(const struct report *report, struct output *output);
 /* repro/: each finding's reproducer and bug report. */
-void write_reproducers(const struct report *report, struct outbox *outbox);
+void write_reproducers(const struct report *report, struct output *output);
 /* results.jsonl: the folders' journals, one after the other. */
-void write_merged_journal(const char *const *folders, size_t count, struct outbox *outbox);
+void write_merged_journal(const char *const *folders, size_t count, struct output *output);
 
 /* The findings, for a terminal or a log. `folder` is where the reports are. */
 void print_findings(const struct report *report, FILE *terminal, const char *folder);

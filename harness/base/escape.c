@@ -36,7 +36,11 @@ static bool is_printable(uint32_t character)
 {
     if (character < 0x20)
         return character == '\t' || character == '\n';
-    return (character < 0x7F || character > 0x9F) && character != 0xFFFE && character != 0xFFFF;
+    const bool steers_layout = character == 0x061C || character == 0x200E || character == 0x200F ||
+                               (character >= 0x2028 && character <= 0x202E) ||
+                               (character >= 0x2066 && character <= 0x2069);
+    return !steers_layout && (character < 0x7F || character > 0x9F) && character != 0xFFFE &&
+           character != 0xFFFF;
 }
 
 /* `referenced` lists the ASCII characters that are written as XML references. */
@@ -64,6 +68,43 @@ void escape_printable(struct strbuf *out, const char *bytes, size_t length)
     add_printable(out, bytes, length, "");
 }
 
+static void add_line(struct strbuf *out, const char *bytes, size_t length)
+{
+    for (const char *end; (end = memchr(bytes, '\n', length)); bytes = end + 1) {
+        escape_printable(out, bytes, (size_t)(end - bytes));
+        strbuf_add(out, "\\x0a");
+        length -= (size_t)(end - bytes) + 1;
+    }
+    escape_printable(out, bytes, length);
+}
+
+void escape_line(struct strbuf *out, const char *text)
+{
+    add_line(out, text, strlen(text));
+}
+
+void escape_line_vprintf(struct strbuf *out, const char *format, va_list arguments)
+{
+    struct strbuf text = {0};
+    strbuf_vprintf(&text, format, arguments);
+    const size_t leading = strspn(format, "\n");
+    const char *end = format + strlen(format);
+    while (end > format + leading && end[-1] == '\n')
+        end--;
+    strbuf_add_bytes(out, format, leading);
+    add_line(out, strbuf_text(&text) + leading, text.length - leading - strlen(end));
+    strbuf_add(out, end);
+    strbuf_release(&text);
+}
+
+void escape_line_printf(struct strbuf *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    escape_line_vprintf(out, format, arguments);
+    va_end(arguments);
+}
+
 void escape_markup(struct strbuf *out, const char *text)
 {
     add_printable(out, text, strlen(text), "<>&");
@@ -79,8 +120,33 @@ static bool is_plain(char character, const char *punctuation)
     return isalnum((unsigned char)character) || strchr(punctuation, character);
 }
 
+/* Has the shell's printf make the bytes that cannot be shown. $'...' would be shorter, but dash lacks it. */
+static void add_printf_word(struct strbuf *out, const char *text)
+{
+    size_t length = strlen(text);
+    while (length && text[length - 1] == '\n')
+        length--;
+    strbuf_add(out, "\"$(printf '");
+    for (size_t i = 0; i < length; i++) {
+        if (is_plain(text[i], i ? "_-+./=:,@ " : "_./"))
+            strbuf_add_char(out, text[i]);
+        else
+            strbuf_printf(out, "\\%03o", (uint8_t)text[i]);
+    }
+    /* $(...) drops the newlines at its end. */
+    strbuf_printf(out, "')%s\"", text + length);
+}
+
 void escape_shell(struct strbuf *out, const char *text)
 {
+    struct strbuf shown = {0};
+    escape_line(&shown, text);
+    const bool can_be_shown = shown.length == strlen(text) && !strchr(text, '\t');
+    strbuf_release(&shown);
+    if (!can_be_shown) {
+        add_printf_word(out, text);
+        return;
+    }
     bool plain = *text != '\0';
     for (const char *at = text; *at; at++)
         plain = plain && is_plain(*at, "_-+./=:,@%");

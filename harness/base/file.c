@@ -8,6 +8,58 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static _Thread_local struct file_set *collected_inputs;
+
+struct identity {
+    char text[40]; /* "" where there is no such file */
+};
+
+static struct identity identity_of(const char *path)
+{
+    struct identity identity = {""};
+    struct stat status;
+    if (stat(path, &status) == 0)
+        snprintf(identity.text, sizeof identity.text, "%" PRIx64 ":%" PRIx64, (uint64_t)status.st_dev,
+                 (uint64_t)status.st_ino);
+    return identity;
+}
+
+bool file_set_add(struct file_set *set, const char *path)
+{
+    const char *identity = arena_strdup(&set->arena, identity_of(path).text);
+    if (*identity)
+        text_table_put(&set->identities, identity, identity);
+    return *identity != '\0';
+}
+
+bool file_set_has(const struct file_set *set, const char *path)
+{
+    return text_table_get(&set->identities, identity_of(path).text) != NULL;
+}
+
+void file_set_release(struct file_set *set)
+{
+    text_table_release(&set->identities);
+    arena_release(&set->arena);
+}
+
+void file_collect_inputs(struct file_set *inputs)
+{
+    collected_inputs = inputs;
+}
+
+void file_note_input(const char *path)
+{
+    if (collected_inputs)
+        file_set_add(collected_inputs, path);
+}
+
+bool file_is_same(const char *one, const char *other)
+{
+    const struct identity identity = identity_of(one);
+    return *identity.text && strcmp(identity.text, identity_of(other).text) == 0;
+}
+
 /* Closes the descriptor, and keeps the first failure's errno. */
 static bool finish(int descriptor, bool succeeded)
 {
@@ -20,6 +72,7 @@ static bool finish(int descriptor, bool succeeded)
 
 bool file_read(const char *path, size_t limit, struct strbuf *out)
 {
+    file_note_input(path);
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;

@@ -1,3 +1,4 @@
+#include "base/escape.h"
 #include "cli/device_commands.h"
 #include "cli/output.h"
 #include "reports/reports.h"
@@ -41,11 +42,11 @@ static json_t *inventory_to_json(struct inventory *inventory)
 static void describe_device(struct strbuf *text, const struct device *device)
 {
     const struct device_info *info = &device->info;
-    strbuf_printf(text, "    %zu  %s  %s%s\n", device->index, device->label, info->name,
-                  info->available ? "" : "  (not available, or without a compiler)");
-    strbuf_printf(text, "       %s; driver %s; %" PRIu64 " compute units\n", info->version_text,
-                  info->driver_version, info->compute_units);
-    strbuf_printf(
+    escape_line_printf(text, "    %zu  %s  %s%s\n", device->index, device->label, info->name,
+                       info->available ? "" : "  (not available, or without a compiler)");
+    escape_line_printf(text, "       %s; driver %s; %" PRIu64 " compute units\n", info->version_text,
+                       info->driver_version, info->compute_units);
+    escape_line_printf(
         text, "       global memory %s, largest buffer %s, local %s, constant %s, work-group %" PRIu64 "\n",
         show_bytes(info->global_mem).text, show_bytes(info->max_alloc).text, show_bytes(info->local_mem).text,
         show_bytes(info->constant_mem).text, info->max_wg);
@@ -54,19 +55,19 @@ static void describe_device(struct strbuf *text, const struct device *device)
 static void describe_driver(struct strbuf *text, const struct inventory *inventory,
                             const struct driver *driver)
 {
-    strbuf_printf(text, "%s: %s", driver->icd.name, driver->icd.library);
-    strbuf_printf(text, "%s%s\n", driver->icd.file ? ", from " : "",
-                  driver->icd.file ? driver->icd.file : "");
+    escape_line_printf(text, "%s: %s", driver->icd.name, driver->icd.library);
+    escape_line_printf(text, "%s%s\n", driver->icd.file ? ", from " : "",
+                       driver->icd.file ? driver->icd.file : "");
     const json_t *platforms = json_object_get(driver->survey, "platforms");
     if (driver->failure)
-        strbuf_printf(text, "  %s\n", field_text(driver->failure, "message"));
+        escape_line_printf(text, "  %s\n", field_text(driver->failure, "message"));
     else if (!json_array_size(platforms))
         strbuf_add(text, "  no platform\n");
     for (size_t p = 0; p < json_array_size(platforms); p++) {
         const json_t *platform = json_array_get(platforms, p);
-        strbuf_printf(text, "  %s, %s\n", field_text(platform, "name"), field_text(platform, "version"));
+        escape_line_printf(text, "  %s, %s\n", field_text(platform, "name"), field_text(platform, "version"));
         if (field_text(platform, "error")[0])
-            strbuf_printf(text, "    %s\n", field_text(platform, "error"));
+            escape_line_printf(text, "    %s\n", field_text(platform, "error"));
         if (!json_array_size(json_object_get(platform, "devices")))
             strbuf_add(text, "    no device\n");
         for (size_t i = 0; i < inventory->device_count; i++)

@@ -8,8 +8,10 @@
 #include "supervisor/run.h"
 #include "worker/child.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,6 +21,18 @@ static void open_standard_streams(void)
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
             die("cannot open /dev/null");
+}
+
+/* Output that was cut off, as on a full disk, is no success. A reader that has left, as `head` does, has all
+ * that it wanted. */
+static int check_stdout(int status, struct strbuf *error)
+{
+    const char *cause = fflush(stdout) == 0 ? "a write failed" : strerror(errno);
+    struct pollfd out = {.fd = STDOUT_FILENO};
+    if (!ferror(stdout) || status > EXIT_UNEXPECTED || poll(&out, 1, 0) > 0)
+        return status;
+    strbuf_printf(error, "clconform: cannot write the output: %s\n", cause);
+    return EXIT_INCOMPLETE;
 }
 
 static int dispatch(const struct arguments *arguments)
@@ -77,7 +91,7 @@ int main(int count, char **words)
     struct strbuf error = {0};
     int status = EXIT_BAD_INPUT;
     if (arguments_parse(&arguments, (struct text_list){(const char **)words, (size_t)count}, &arena, &cause))
-        status = run_command(&arguments);
+        status = check_stdout(run_command(&arguments), &error);
     else
         strbuf_printf(&error, "clconform: %s\nSee `clconform --help`.\n", strbuf_text(&cause));
     complain(&error);

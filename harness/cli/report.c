@@ -12,5 +12,8 @@ int report_command(const char *const *folders, size_t count, const char *out, co
                                            .junit = junit,
                                            .terminal = stdout,
                                            .merge = true};
-    return (int)reports_write(&request);
+    struct output output = {0};
+    const enum exit_status status = reports_write(&request, &output);
+    output_release(&output);
+    return (int)status;
 }

@@ -66,14 +66,16 @@ static bool find_in_folder(const char *path, const char *label, const char *vers
     return true;
 }
 
-static bool cannot_read(const char *path, struct strbuf *error)
+static bool cannot_read(struct baseline *baseline, const char *path, struct strbuf *error)
 {
+    const int cause = errno;
+    baseline_release(baseline);
     struct mistakes mistakes = {.text = error};
     const struct location where = {.file = path};
-    if (errno == EFBIG)
+    if (cause == EFBIG)
         return mistake(&mistakes, where, "the baseline is larger than the limit of %d MiB",
                        (int)(LARGEST_BASELINE / MIB));
-    return mistake(&mistakes, where, "cannot read the baseline: %s", strerror(errno));
+    return mistake(&mistakes, where, "cannot read the baseline: %s", strerror(cause));
 }
 
 static bool load_file(struct baseline *baseline, const char *path, struct strbuf *error)
@@ -81,7 +83,7 @@ static bool load_file(struct baseline *baseline, const char *path, struct strbuf
     struct strbuf bytes = {0};
     const bool loaded = file_read(path, LARGEST_BASELINE, &bytes)
                             ? baseline_parse(baseline, path, strbuf_text(&bytes), bytes.length, error)
-                            : cannot_read(path, error);
+                            : cannot_read(baseline, path, error);
     strbuf_release(&bytes);
     return loaded;
 }
@@ -89,14 +91,13 @@ static bool load_file(struct baseline *baseline, const char *path, struct strbuf
 bool baseline_load(struct baseline *baseline, const char *path, const char *label, const char *driver_version,
                    struct strbuf *error)
 {
-    *baseline = (struct baseline){0};
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
         return load_file(baseline, path, error);
 
     struct strbuf file = {0};
     if (!find_in_folder(path, label, driver_version ? driver_version : "", &file))
-        return cannot_read(path, error);
+        return cannot_read(baseline, path, error);
     const bool loaded = file.length == 0 || load_file(baseline, strbuf_text(&file), error);
     strbuf_release(&file);
     return loaded;

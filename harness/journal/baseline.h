@@ -14,17 +14,19 @@ struct baseline_entry {
     enum verdict verdict; /* VERDICT_SKIP where the line says Skip, VERDICT_PASS where it says Pass */
     const char *reason;   /* the comment on its line or above its group of lines, or "" */
     uint32_t line;
+    const char *file;
 };
 
 struct baseline {
-    const char *file; /* NULL where a folder has none for this device, which leaves the baseline empty */
+    const char *file; /* the files read, between commas; NULL where no folder has one for this device */
     const struct baseline_entry *entries;
     size_t count;
     struct baseline_store *store;
 };
 
-/* Reads `path`, or the file in that folder for this label and driver version. On bad input it returns false,
- * with a line "file:line:column: cause" for each mistake appended to `error`, and nothing to release. */
+/* Adds to a baseline, which starts zeroed, the lines of `path`, or of the file in that folder for this label
+ * and driver version. On bad input it returns false, with a line "file:line:column: cause" for each mistake
+ * appended to `error`, and nothing to release. */
 bool baseline_load(struct baseline *baseline, const char *path, const char *label, const char *driver_version,
                    struct strbuf *error);
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, size_t length,

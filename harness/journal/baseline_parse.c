@@ -30,6 +30,7 @@ struct baseline_store {
     struct arena arena;
     struct text_table by_id;
     struct baseline_entry *entries;
+    size_t capacity;
 };
 
 struct span {
@@ -40,7 +41,7 @@ struct span {
 struct parser {
     struct baseline *baseline;
     struct mistakes mistakes;
-    size_t capacity;
+    const char *file;
     const char *line;
     uint32_t line_number;
     struct strbuf comment; /* being gathered */
@@ -84,8 +85,7 @@ static struct span stripped(struct span span, bool of_quotes)
 
 static struct location place_of(const struct parser *parser, struct span span)
 {
-    struct location where =
-        location_in_text(parser->baseline->file, parser->line, (size_t)(span.start - parser->line));
+    struct location where = location_in_text(parser->file, parser->line, (size_t)(span.start - parser->line));
     where.line = parser->line_number;
     return where;
 }
@@ -142,16 +142,18 @@ static void add_entry(struct parser *parser, struct span id, enum verdict verdic
     struct baseline_store *store = baseline->store;
     struct baseline_entry *entry = arena_alloc(&store->arena, 1, sizeof *entry);
     *entry = (struct baseline_entry){arena_strndup(&store->arena, id.start, id.length), verdict, reason,
-                                     parser->line_number};
+                                     parser->line_number, parser->file};
     const struct baseline_entry *earlier = baseline_find(baseline, entry->id);
     if (earlier && earlier->verdict != verdict)
         mistake(&parser->mistakes, place_of(parser, id),
-                "%.400s is listed as %s here and as %s on line %" PRIu32, entry->id, baseline_status(verdict),
-                baseline_status(earlier->verdict), earlier->line);
+                "%.400s is listed as %s here and as %s on line %" PRIu32 "%s%s", entry->id,
+                baseline_status(verdict), baseline_status(earlier->verdict), earlier->line,
+                earlier->file == parser->file ? "" : " of ",
+                earlier->file == parser->file ? "" : earlier->file);
     if (earlier)
         return;
     text_table_put(&store->by_id, entry->id, entry);
-    store->entries = grow(store->entries, baseline->count, &parser->capacity, sizeof *entry);
+    store->entries = grow(store->entries, baseline->count, &store->capacity, sizeof *entry);
     store->entries[baseline->count++] = *entry;
     baseline->entries = store->entries;
 }
@@ -219,7 +221,7 @@ static void read_lines(struct parser *parser, struct strbuf *text)
 {
     const size_t first_nul = strlen(strbuf_text(text));
     if (first_nul < text->length) {
-        mistake(&parser->mistakes, location_in_text(parser->baseline->file, strbuf_text(text), first_nul),
+        mistake(&parser->mistakes, location_in_text(parser->file, strbuf_text(text), first_nul),
                 "a NUL character; is this a text file?");
         return;
     }
@@ -233,9 +235,12 @@ static void read_lines(struct parser *parser, struct strbuf *text)
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, size_t length,
                     struct strbuf *error)
 {
-    *baseline = (struct baseline){.store = xcalloc(1, sizeof *baseline->store)};
-    baseline->file = arena_strdup(&baseline->store->arena, name);
-    struct parser parser = {.baseline = baseline, .mistakes = {.text = error}, .reason = ""};
+    if (!baseline->store)
+        baseline->store = xcalloc(1, sizeof *baseline->store);
+    struct arena *arena = &baseline->store->arena;
+    const char *file = arena_strdup(arena, name);
+    baseline->file = baseline->file ? arena_printf(arena, "%s, %s", baseline->file, file) : file;
+    struct parser parser = {.baseline = baseline, .file = file, .mistakes = {.text = error}, .reason = ""};
     struct strbuf decoded = {0};
     decode_text(text, length, &decoded);
     read_lines(&parser, &decoded);

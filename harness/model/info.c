@@ -1,5 +1,7 @@
 #include "model/info.h"
 
+#include "base/escape.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -95,8 +97,12 @@ json_t *device_info_to_json(const struct device_info *device)
 void device_info_from_json(const json_t *json, struct arena *arena, struct device_info *device)
 {
     char *base = (char *)device;
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        *(const char **)(base + texts[i].offset) = arena_strdup(arena, field_text(json, texts[i].name));
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        struct strbuf line = {0};
+        escape_line(&line, field_text(json, texts[i].name));
+        *(const char **)(base + texts[i].offset) = arena_strdup(arena, strbuf_text(&line));
+        strbuf_release(&line);
+    }
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         *(uint64_t *)(base + numbers[i].offset) = field_u64(json, numbers[i].name);
     for (size_t i = 0; i < COUNT_OF(flags); i++)

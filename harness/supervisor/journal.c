@@ -1,15 +1,9 @@
 #include "supervisor/journal.h"
 
-#include "base/arena.h"
 #include "base/clock.h"
 #include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -17,86 +11,11 @@ enum {
     SYNC_SHARE = 50 /* syncing takes no more than one part in this many of the time */
 };
 
-static bool can_write_in(const char *folder)
+void journal_begin(struct journal *journal, struct output *output, uint64_t bytes)
 {
-    struct strbuf name = {0};
-    strbuf_printf(&name, "%s/.clconform-XXXXXX", folder);
-    const int descriptor = file_make_folder(folder) ? mkstemp(name.data) : -1;
-    const int cause = errno;
-    if (descriptor >= 0) {
-        unlink(name.data);
-        close(descriptor);
-    }
-    strbuf_release(&name);
-    errno = cause;
-    return descriptor >= 0;
-}
-
-static bool can_write_file(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        errno = EISDIR;
-        return !S_ISDIR(status.st_mode) && access(path, W_OK) == 0;
-    }
-    const char *slash = strrchr(path, '/');
-    struct strbuf folder = {0};
-    strbuf_printf(&folder, "%.*s.", slash ? (int)(slash - path + 1) : 0, path);
-    const bool writable = can_write_in(strbuf_text(&folder));
-    strbuf_release(&folder);
-    return writable;
-}
-
-static enum exit_status refuse(const char *path, struct strbuf *error)
-{
-    const int cause = errno;
-    strbuf_printf(error, "clconform: cannot write %s: %s\n", path, strerror(cause));
-    return cause == ENOSPC || cause == EDQUOT ? EXIT_INCOMPLETE : EXIT_BAD_INPUT;
-}
-
-enum exit_status journal_open(struct journal *journal, const char *folder, const char *junit,
-                              struct strbuf *error)
-{
-    struct strbuf path = {0};
-    strbuf_printf(&path, "%s/results.jsonl", folder);
-    *journal = (struct journal){.descriptor = -1, .path = strbuf_take(&path)};
-    if (!can_write_in(folder))
-        return refuse(folder, error);
-    if (junit && !can_write_file(junit))
-        return refuse(junit, error);
-    journal->descriptor = open(journal->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (journal->descriptor < 0)
-        return refuse(journal->path, error);
-    if (flock(journal->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        strbuf_printf(error, "clconform: another run is writing to %s: choose a different --out\n", folder);
-        return EXIT_BAD_INPUT;
-    }
-    return EXIT_AS_EXPECTED;
-}
-
-bool journal_is_empty(const struct journal *journal)
-{
-    struct stat status;
-    return fstat(journal->descriptor, &status) == 0 && status.st_size == 0;
-}
-
-static void remove_report(const char *path)
-{
-    if (path && file_is_regular(path))
-        unlink(path);
-}
-
-void journal_begin(struct journal *journal, const char *folder, const char *junit, uint64_t bytes)
-{
-    /* EINVAL: it is no regular file, and so has no old content. */
-    if (ftruncate(journal->descriptor, (off_t)bytes) != 0 && errno != EINVAL)
-        journal->failure = errno;
-    struct arena arena = {0};
-    remove_report(arena_printf(&arena, "%s/junit.xml", folder));
-    remove_report(arena_printf(&arena, "%s/report.html", folder));
-    remove_report(junit);
-    arena_release(&arena);
-    journal->progress = progress_open(stdout);
+    *journal = (struct journal){.path = output_path(output, JOURNAL_NAME), .progress = progress_open(stdout)};
+    journal->descriptor = output_begin_run(output, bytes);
+    journal->failure = journal->descriptor < 0 ? errno : 0;
 }
 
 static void write_pending(struct journal *journal)
@@ -151,6 +70,5 @@ void journal_close(struct journal *journal)
     if (journal->descriptor >= 0)
         close(journal->descriptor);
     strbuf_release(&journal->pending);
-    free(journal->path);
     *journal = (struct journal){0};
 }

@@ -1,6 +1,7 @@
 /* The records of supervisor/records.h that come before the first test. */
 #include "base/random.h"
 #include "model/result.h"
+#include "supervisor/host.h"
 #include "supervisor/records.h"
 
 #include <string.h>
@@ -16,14 +17,19 @@ static json_t *time_now(void)
     return json_string(text);
 }
 
-static void add_options(json_t *record, const struct run_request *request)
+static void add_options(json_t *record, const struct run_request *request, struct arena *arena)
 {
     if (request->plan.shard) {
         json_object_set_new(record, "shard", json_u64(request->plan.shard));
         json_object_set_new(record, "shards", json_u64(request->plan.shards));
     }
-    if (request->baseline)
-        result_set_text(record, "baseline", request->baseline);
+    if (request->baselines.count) {
+        result_set_text(record, "baseline", request->baselines.items[0]);
+        json_object_set_new(record, "baselines", json_array());
+    }
+    for (size_t i = 0; i < request->baselines.count; i++)
+        json_array_append_new(json_object_get(record, "baselines"),
+                              json_text(file_absolute_path(arena, request->baselines.items[i])));
     if (request->repeat)
         json_object_set_new(record, "repeat", json_u64(request->repeat));
     if (request->duration > 0)
@@ -49,7 +55,8 @@ static void record_run(struct run *run)
     json_object_set(record, "environment", run->environment);
     json_object_set_new(record, "max_memory", json_u64(run->limits.memory));
     json_object_set_new(record, "jobs", json_u64(run->limits.seats));
-    add_options(record, request);
+    json_object_set_new(record, "limits", host_limits());
+    add_options(record, request, &run->arena);
     journal_add(&run->journal, "run", record);
 }
 
@@ -68,6 +75,7 @@ static void record_device(struct run *run, const struct target *target)
         json_pack("{ss so so so so}", "device", device->label, "icd", json_text(device->driver->icd.file),
                   "library", json_text(device->driver->icd.library), "info",
                   device_info_to_json(&device->info), "planned", json_u64(plan_count(run->plan)));
+    json_object_set(record, "libraries", json_object_get(device->driver->survey, "libraries"));
     if (target->baseline.file) {
         result_set_text(record, "baseline", target->baseline.file);
         json_object_set_new(record, "baseline_hash",
@@ -90,10 +98,9 @@ void record_header(struct run *run, bool resumed)
 /* What went well is a result only where a baseline says that it does not. */
 static void record_outcome(struct run *run, const char *owner, const char *name, json_t *result)
 {
-    struct baseline baseline = {0};
+    struct baseline baseline;
     struct strbuf error = {0};
-    if (run->request->baseline && !baseline_load(&baseline, run->request->baseline, owner, "", &error))
-        baseline = (struct baseline){0};
+    load_baseline(run, owner, "", &baseline, &error);
     strbuf_release(&error);
     const char *id = arena_printf(&run->arena, "discovery/%s", name);
     result_set_text(result, "id", id);
@@ -130,12 +137,8 @@ void record_discovery(struct run *run)
         if (driver->failure || driver->survey)
             record_outcome(run, driver->icd.name, driver->icd.name, judge_driver(driver));
     }
-    if (run->request->plan.shard > 1 || run->stop)
-        return;
-    const struct inventory_request request = request_inventory(run->request, &run->signals);
-    json_t *together = inventory_try_together(&run->inventory, &request);
-    if (together)
-        record_outcome(run, "host", "shared-process", together);
+    if (run->shared_process && !run->stop)
+        record_outcome(run, "host", "shared-process", json_incref(run->shared_process));
 }
 
 void record_stale_lines(struct run *run)
@@ -151,7 +154,7 @@ void record_stale_lines(struct run *run)
             if (strncmp(entry->id, discovery, strlen(discovery)) != 0 && !plan_defines(run->plan, entry->id))
                 journal_add(&run->journal, "stale",
                             json_pack("{ss so so so}", "device", target->device->label, "file",
-                                      json_text(target->baseline.file), "line", json_u64(entry->line), "id",
+                                      json_text(entry->file), "line", json_u64(entry->line), "id",
                                       json_text(entry->id)));
         }
     }

@@ -44,7 +44,7 @@ static void add_standing(struct run *run, const struct baseline *baseline, json_
     result_set_text(result, "standing", standing_name(standing));
     if (entry)
         json_object_set_new(result, "baseline",
-                            json_pack("{so so so so}", "file", json_text(baseline->file), "line",
+                            json_pack("{so so so so}", "file", json_text(entry->file), "line",
                                       json_u64(entry->line), "status",
                                       json_text(baseline_status(entry->verdict)), "reason",
                                       json_text(entry->reason)));

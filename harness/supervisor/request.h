@@ -26,7 +26,7 @@ struct run_request {
     double shrink_time; /* for one finding; here 0 means no shrinking */
     uint64_t repeat;
     double duration;
-    const char *baseline;
+    struct text_list baselines;
     bool strict;
     bool fail_fast;
     bool resume;

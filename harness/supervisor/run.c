@@ -11,15 +11,22 @@
 
 #include <string.h>
 
+bool load_baseline(const struct run *run, const char *label, const char *version, struct baseline *baseline,
+                   struct strbuf *error)
+{
+    *baseline = (struct baseline){0};
+    for (size_t i = 0; i < run->request->baselines.count; i++)
+        if (!baseline_load(baseline, run->request->baselines.items[i], label, version, error))
+            return false;
+    return true;
+}
+
 static bool baseline_is_sound(const struct run *run, const char *owner, struct strbuf *error)
 {
     struct baseline baseline;
-    if (!run->request->baseline)
-        return true;
-    if (!baseline_load(&baseline, run->request->baseline, owner, "", error))
-        return false;
+    const bool loaded = load_baseline(run, owner, "", &baseline, error);
     baseline_release(&baseline);
-    return true;
+    return loaded;
 }
 
 /* All that can be found wrong without loading a driver. */
@@ -27,16 +34,18 @@ static enum exit_status check_input(struct run *run, struct strbuf *error)
 {
     const struct run_request *request = run->request;
     run->plan = plan_load(&request->plan, error);
+    complain(error);
     if (!run->plan || !load_after(run, error) || !baseline_is_sound(run, "host", error))
         return EXIT_BAD_INPUT;
-    return journal_open(&run->journal, request->out, request->junit, error);
+    for (size_t i = 0; i < request->baselines.count; i++)
+        output_protect_baseline(&run->output, request->baselines.items[i]);
+    return output_open(&run->output, request->out, request->junit, error);
 }
 
 static bool add_target(struct run *run, const struct device *device, struct strbuf *error)
 {
-    struct baseline baseline = {0};
-    const char *path = run->request->baseline;
-    if (path && !baseline_load(&baseline, path, device->label, device->info.driver_version, error))
+    struct baseline baseline;
+    if (!load_baseline(run, device->label, device->info.driver_version, &baseline, error))
         return false;
     run->targets[run->target_count++] = (struct target){.device = device,
                                                         .baseline = baseline,
@@ -70,24 +79,32 @@ static bool find_targets(struct run *run, struct strbuf *error)
     for (size_t i = 0; i < selection.count; i++)
         if (!add_target(run, selection.devices[i], error))
             return false;
+    if (request->plan.shard <= 1 && !run->signals.stop)
+        run->shared_process = inventory_try_together(&run->inventory, &search);
     return true;
 }
 
 static enum exit_status begin_journal(struct run *run, struct strbuf *error)
 {
     const struct run_request *request = run->request;
-    const bool resumes = request->resume && !journal_is_empty(&run->journal);
+    const bool has_earlier_run = output_has_journal(&run->output);
+    const bool resumes = request->resume && has_earlier_run;
     uint64_t kept_bytes = 0;
-    if (resumes && !run->target_count) {
-        strbuf_printf(error, "clconform: cannot resume: %s\n",
-                      run->signals.stop ? "a signal came first"
+    if (has_earlier_run && (run->signals.stop || !run->target_count)) {
+        strbuf_printf(error, "clconform: %s%s\n", resumes ? "cannot resume: " : "",
+                      run->signals.stop ? "a signal came before the first test"
                                         : json_string_value(json_array_get(run->problems, 0)));
+        strbuf_printf(
+            error,
+            "clconform: no test ran. The reports in %s%s%s are old: they are those of an earlier run\n",
+            request->out, request->junit ? " and " : "", request->junit ? request->junit : "");
         return EXIT_INCOMPLETE;
     }
     if (resumes && !resume_check(run, &kept_bytes, error))
         return EXIT_BAD_INPUT;
-    journal_begin(&run->journal, request->out, request->junit, kept_bytes);
-    if (resumes) {
+    file_collect_inputs(NULL);
+    journal_begin(&run->journal, &run->output, kept_bytes);
+    if (kept_bytes) {
         resume_restore(run);
     } else {
         record_header(run, false);
@@ -116,7 +133,8 @@ static enum exit_status test_and_report(struct run *run, struct strbuf *error)
                                                   .folder_count = 1,
                                                   .out = request->out,
                                                   .junit = request->junit,
-                                                  .terminal = stdout});
+                                                  .terminal = stdout},
+                         &run->output);
 }
 
 static void release(struct run *run)
@@ -130,7 +148,10 @@ static void release(struct run *run)
         json_decref(target->hung_calls);
         json_decref(target->hung_cases);
     }
+    file_collect_inputs(NULL);
     journal_close(&run->journal);
+    output_release(&run->output);
+    json_decref(run->shared_process);
     inventory_release(&run->inventory);
     plan_free(run->after_plan);
     plan_free(run->plan);
@@ -149,6 +170,7 @@ int run_all(const struct run_request *request)
                       .started = clock_now(),
                       .round = 1};
     struct strbuf error = {0};
+    file_collect_inputs(&run.output.inputs);
     enum exit_status status = check_input(&run, &error);
     if (status == EXIT_AS_EXPECTED) {
         signals_open(&run.signals);

@@ -50,8 +50,10 @@ struct run {
     json_t *environment;
     struct target *targets;
     size_t target_count;
+    struct output output;
     struct journal journal;
-    json_t *incidents; /* "device id" of each discovery/ result on record */
+    json_t *shared_process; /* the result of loading all drivers together, or NULL */
+    json_t *incidents;      /* "device id" of each discovery/ result on record */
     json_t *problems;
     double started;
     uint64_t round; /* from 1 */
@@ -67,6 +69,10 @@ struct subject {
 
 /* Runs the request from start to end, reports included, and returns the process's exit status. */
 int run_all(const struct run_request *request);
+
+/* The lines of every --baseline for this device, or for this driver's discovery/ results. */
+bool load_baseline(const struct run *run, const char *label, const char *version, struct baseline *baseline,
+                   struct strbuf *error);
 
 static inline bool run_repeats(const struct run *run)
 {

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/random.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -29,7 +30,9 @@ static void add_environment(struct strbuf *line, json_t *environment)
     json_t *value = NULL;
     json_object_foreach(environment, name, value) {
         strbuf_printf(line, "%s%s=", line->length ? " " : "", name);
-        escape_shell(line, json_string_value(value));
+        /* The journal's copy has lost the bytes that are not UTF-8. */
+        const char *bytes = getenv(name);
+        escape_shell(line, bytes ? bytes : json_string_value(value));
     }
 }
 
@@ -55,20 +58,20 @@ static void add_limits(struct strbuf *line, const struct run_request *request, s
 }
 
 /* The file's name, or NULL where it cannot be written. */
-static const char *write_list(const struct run *run, struct prelude prelude, struct arena *arena)
+static const char *write_list(struct run *run, struct prelude prelude, struct arena *arena)
 {
     struct strbuf ids = {0};
     for (size_t i = 0; i < prelude.count; i++)
         strbuf_printf(&ids, "%s\n", plan_filter_id(prelude.plan, prelude.tests[i], arena));
-    const char *folder = arena_printf(arena, "%s/after", file_absolute_path(arena, run->request->out));
-    const char *path = arena_printf(arena, "%s/%016" PRIx64 ".txt", folder, hash_text(0, strbuf_text(&ids)));
-    const bool written = file_make_folder(folder) && file_replace(path, ids.data, ids.length);
+    const char *name = arena_printf(arena, "after/%016" PRIx64 ".txt", hash_text(0, strbuf_text(&ids)));
+    const bool written = output_write(&run->output, name, &ids);
+    /* The line may be pasted long after the next run. */
+    output_disown(&run->output, name);
     strbuf_release(&ids);
-    return written ? path : NULL;
+    return written ? file_absolute_path(arena, output_path(&run->output, name)) : NULL;
 }
 
-static void add_prelude(struct strbuf *line, const struct run *run, struct prelude prelude,
-                        struct arena *arena)
+static void add_prelude(struct strbuf *line, struct run *run, struct prelude prelude, struct arena *arena)
 {
     const char *list = prelude.count > MOST_AFTER_INLINE ? write_list(run, prelude, arena) : NULL;
     if (list)
@@ -93,7 +96,19 @@ static void add_settings(struct strbuf *line, struct text_list given, const json
     json_decref(copy);
 }
 
-char *rerun_line(const struct run *run, const struct subject *subject, struct prelude prelude,
+/* A folder of its own, so that the rerun does not replace the run that printed it, which may be a rerun. */
+static void add_out(struct strbuf *line, const char *out, struct arena *arena)
+{
+    static const char usual[] = "clconform-rerun";
+    char *real = realpath(out, NULL);
+    const char *name = real ? strrchr(real, '/') + 1 : "";
+    const char *rest = strncmp(name, usual, strlen(usual)) == 0 ? name + strlen(usual) : NULL;
+    const uint64_t number = rest && *rest ? strtoull(rest + 1, NULL, 10) : 1;
+    add_option(line, "--out", rest ? arena_printf(arena, "%s-%" PRIu64, usual, number + 1) : usual);
+    free(real);
+}
+
+char *rerun_line(struct run *run, const struct subject *subject, struct prelude prelude,
                  const json_t *settings)
 {
     const struct run_request *request = run->request;
@@ -112,6 +127,7 @@ char *rerun_line(const struct run *run, const struct subject *subject, struct pr
     add_prelude(&line, run, prelude, &arena);
     add_option(&line, "--filter", plan_filter_id(run->plan, subject->test, &arena));
     add_settings(&line, request->plan.settings, settings, &arena);
+    add_out(&line, request->out, &arena);
     arena_release(&arena);
     return strbuf_take(&line);
 }

@@ -84,4 +84,4 @@ def run_line(harness: Harness, line: str) -> Run:
         check=False,
     )
     print(f"$ {line}\n{done.stdout}{done.stderr}[exit status {done.returncode}]")
-    return Run(done.returncode, done.stdout, done.stderr, folder / "clconform-out")
+    return Run(done.returncode, done.stdout, done.stderr, folder / "clconform-rerun")

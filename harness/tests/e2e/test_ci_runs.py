@@ -96,7 +96,7 @@ def test_a_bad_baseline_is_found_before_any_test_runs(clconform):
     run = clconform(clconform.case(small_cases("a")), "--baseline", "known")
     assert run.status == 2
     assert "known/pocl-cpu.csv:1:" in run.stderr
-    assert not run.records
+    assert not list(run.out.iterdir())
 
 
 def test_shards_are_disjoint_and_merge_into_a_whole_run(clconform):

@@ -144,7 +144,7 @@ def test_standings_name_their_baseline_line(report):
     assert (done.out / "failures" / f"{LABEL}.csv").read_text().split("\n\n")[1:] == [
         "# just broke\na/new,Fail",
         "# died\na/worse,Crash",
-        "# an old defect\na/known,Crash",
+        "# an old defect\na/known,Fail",
         "# a race\na/flake,Flake\n",
     ]
 

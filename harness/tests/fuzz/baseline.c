@@ -4,7 +4,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct baseline baseline;
+    struct baseline baseline = {0};
     struct strbuf error = {0};
     if (baseline_parse(&baseline, "fuzz.csv", (const char *)data, size, &error) != (error.length == 0))
         __builtin_trap();

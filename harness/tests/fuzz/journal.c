@@ -53,8 +53,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     show_progress(folder, terminal);
     const struct report_request request = {
         .folders = &folder, .folder_count = 1, .out = out, .terminal = terminal, .merge = true};
-    if (reports_write(&request) != EXIT_BAD_INPUT)
+    struct output output = {0};
+    if (reports_write(&request, &output) != EXIT_BAD_INPUT)
         compare_with_copy(folder, out, terminal);
+    output_release(&output);
 
     fclose(terminal);
     if (memchr(shown, '\033', length))

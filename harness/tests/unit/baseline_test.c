@@ -8,7 +8,7 @@
 
 static struct baseline parsed(const char *text, size_t length)
 {
-    struct baseline baseline;
+    struct baseline baseline = {0};
     struct strbuf error = {0};
     const bool good = baseline_parse(&baseline, "known.csv", text, length, &error);
     cr_assert(good, "%s", strbuf_text(&error));
@@ -101,7 +101,7 @@ Test(baseline, names_the_place_of_each_mistake)
         "known.csv:3:6: an error is not the driver's fault",
         "known.csv:5:1: a/4 is listed as Crash here and as Fail on line 4\n",
     };
-    struct baseline baseline;
+    struct baseline baseline = {0};
     struct strbuf error = {0};
     cr_expect_not(baseline_parse(&baseline, "known.csv", text, strlen(text), &error));
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
@@ -143,7 +143,7 @@ Test(baseline, standing)
 
 static void expect_file(const char *label, const char *version, const char *wanted)
 {
-    struct baseline baseline;
+    struct baseline baseline = {0};
     struct strbuf error = {0};
     cr_assert(baseline_load(&baseline, ".", label, version, &error));
     cr_expect_str_eq(baseline.file ? baseline.file : "none", wanted);
@@ -167,7 +167,7 @@ Test(baseline, a_folder_gives_the_file_that_fits_best)
     expect_file("x-gpu", "3.1", "none");
     expect_file("x", "3.1", "none");
 
-    struct baseline baseline;
+    struct baseline baseline = {0};
     struct strbuf error = {0};
     cr_expect_not(baseline_load(&baseline, "absent.csv", "x-cpu", "1", &error));
     cr_expect(strstr(strbuf_text(&error), "absent.csv: cannot read the baseline: No such file"));

@@ -130,8 +130,10 @@ Test(reports, junit_past_the_limit_is_split_with_the_failures_first)
                       i % 100 == 99 ? "fail" : "pass");
     struct report report = {0};
     load(&report, &records);
-    struct outbox outbox = outbox_open(folder);
-    const size_t files = write_junit(&report, &outbox, NULL, LIMIT);
+    struct output output = {0};
+    struct strbuf error = {0};
+    cr_assert_eq(output_open(&output, folder, NULL, &error), EXIT_AS_EXPECTED);
+    const size_t files = write_junit(&report, &output, LIMIT);
     cr_expect_gt(files, 2);
 
     size_t testcases = 0;
@@ -146,9 +148,10 @@ Test(reports, junit_past_the_limit_is_split_with_the_failures_first)
     }
     cr_expect_eq(testcases, TESTS);
 
-    cr_expect_eq(write_junit(&report, &outbox, arena_printf(&arena, "%s/junit.xml", folder), SIZE_MAX), 1);
+    cr_expect_eq(write_junit(&report, &output, SIZE_MAX), 1);
     cr_expect_neq(access(arena_printf(&arena, "%s/junit-part%zu.xml", folder, files), F_OK), 0);
-    cr_expect(outbox_close(&outbox));
+    cr_expect(output_finish(&output));
+    output_release(&output);
     report_release(&report);
 }
 
