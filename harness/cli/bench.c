@@ -45,10 +45,10 @@ static void take_measurement(json_t *row, const json_t *record)
 }
 
 /* NULL where a signal came first. */
-static json_t *run_task(struct bench *bench, const struct task *task, json_t *row)
+static json_t *run_job(struct bench *bench, const struct pool_job *job, json_t *row)
 {
     json_t *result = NULL;
-    pool_submit(bench->pool, 0, task);
+    pool_submit(bench->pool, 0, job);
     while (!result && !bench->signals.stop) {
         size_t count = 0;
         const struct pool_event *events = pool_wait(bench->pool, &count);
@@ -81,12 +81,12 @@ static json_t *measure_device(struct bench *bench, const struct device *device)
     bool measured = false;
     for (size_t i = 0; i < plan_count(bench->plan) && !bench->signals.stop; i++) {
         struct arena arena = {0};
-        struct task task;
+        struct pool_job job;
         json_t *row = json_pack("{so}", "id", json_text(plan_id(bench->plan, i)));
-        json_t *result = task_prepare(&task, plan_spec(bench->plan, i, &arena), device, bench->request->seed,
-                                      bench->limits.memory);
+        json_t *result = job_prepare(&job, plan_spec(bench->plan, i, &arena), device, bench->request->seed,
+                                     bench->limits.memory);
         if (!result)
-            result = run_task(bench, &task, row);
+            result = run_job(bench, &job, row);
         if (result) {
             note_verdict(bench, row, result);
             json_array_append(rows, row);
@@ -151,7 +151,7 @@ int bench_command(const struct run_request *request, bool as_json)
     struct bench bench = {.request = request,
                           .plan = load_bench_cases(&request->plan, &error),
                           .limits = request_limits(request)};
-    bench.limits.seats = 1;
+    bench.limits.slots = 1;
     if (bench.plan) {
         signals_open(&bench.signals);
         find_and_measure(&bench, as_json, &error);

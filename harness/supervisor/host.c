@@ -124,7 +124,7 @@ uint64_t host_limit(int resource)
     return getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ? UINT64_MAX : limit.rlim_cur;
 }
 
-static uint64_t tasks_allowed(struct arena *arena, const char *folder)
+static uint64_t jobs_allowed(struct arena *arena, const char *folder)
 {
     return limit_in(text_of(arena, folder, "pids.max"));
 }
@@ -142,7 +142,7 @@ json_t *host_limits(void)
         {"file_size", host_limit(RLIMIT_FSIZE)},
         {"open_files", host_limit(RLIMIT_NOFILE)},
         {"cpu_seconds", host_limit(RLIMIT_CPU)},
-        {"processes", min_u64(host_limit(RLIMIT_NPROC), least_of_groups("", "pids", tasks_allowed))},
+        {"processes", min_u64(host_limit(RLIMIT_NPROC), least_of_groups("", "pids", jobs_allowed))},
     };
     json_t *json = json_object();
     for (size_t i = 0; i < COUNT_OF(limits); i++)

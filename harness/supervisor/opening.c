@@ -54,7 +54,7 @@ static void record_run(struct run *run)
     result_set_text(record, "loader", loader_path(&run->arena));
     json_object_set(record, "environment", run->environment);
     json_object_set_new(record, "max_memory", json_u64(run->limits.memory));
-    json_object_set_new(record, "jobs", json_u64(run->limits.seats));
+    json_object_set_new(record, "jobs", json_u64(run->limits.slots));
     json_object_set_new(record, "limits", host_limits());
     add_options(record, request, &run->arena);
     journal_add(&run->journal, "run", record);

@@ -7,10 +7,10 @@
 
 #include <stdlib.h>
 
-static json_t *about(const struct run *run, const struct subject *subject, json_t *fields)
+static json_t *about(const struct run *run, const struct planned_test *test, json_t *fields)
 {
-    json_t *record = json_pack("{so ss}", "id", json_text(subject->task.spec->id), "device",
-                               subject->target->device->label);
+    json_t *record =
+        json_pack("{so ss}", "id", json_text(test->job.spec->id), "device", test->target->device->label);
     if (run_repeats(run))
         json_object_set_new(record, "round", json_u64(run->round));
     json_object_update_missing(record, fields);
@@ -18,14 +18,14 @@ static json_t *about(const struct run *run, const struct subject *subject, json_
     return record;
 }
 
-void record_about(struct run *run, const struct subject *subject, const char *type, json_t *fields)
+void record_about(struct run *run, const struct planned_test *test, const char *type, json_t *fields)
 {
-    journal_add(&run->journal, type, about(run, subject, fields));
+    journal_add(&run->journal, type, about(run, test, fields));
 }
 
-enum standing subject_standing(const struct run *run, const struct subject *subject, const json_t *result)
+enum standing standing_in_run(const struct run *run, const struct planned_test *test, const json_t *result)
 {
-    return baseline_standing(baseline_find(&subject->target->baseline, subject->task.spec->id),
+    return baseline_standing(baseline_find(&test->target->baseline, test->job.spec->id),
                              result_verdict(result), run->request->strict);
 }
 
@@ -53,11 +53,11 @@ static void add_standing(struct run *run, const struct baseline *baseline, json_
 }
 
 /* `result` has its id and device. */
-static void write_result(struct run *run, const struct baseline *baseline, const struct task *task,
+static void write_result(struct run *run, const struct baseline *baseline, const struct pool_job *job,
                          json_t *result)
 {
     if (verdict_severity(result_verdict(result)) > 0) {
-        char *signature = signature_of(result, task);
+        char *signature = signature_of(result, job);
         result_set_text(result, "signature", signature);
         free(signature);
     }
@@ -70,24 +70,24 @@ static void write_result(struct run *run, const struct baseline *baseline, const
     journal_add(&run->journal, "result", result);
 }
 
-void record_result(struct run *run, const struct subject *subject, json_t *result, struct prelude prelude)
+void record_result(struct run *run, const struct planned_test *test, json_t *result, struct prelude prelude)
 {
-    const struct task *task = &subject->task;
-    json_t *record = about(run, subject, result);
-    result_set_text(record, "kind", task->spec->kind->name);
-    if (task->spec->about[0])
-        result_set_text(record, "about", task->spec->about);
-    json_object_set_new(record, "seed", json_u64(task->seed));
+    const struct pool_job *job = &test->job;
+    json_t *record = about(run, test, result);
+    result_set_text(record, "kind", job->spec->kind->name);
+    if (job->spec->about[0])
+        result_set_text(record, "about", job->spec->about);
+    json_object_set_new(record, "seed", json_u64(job->seed));
     uint64_t size = 0;
-    if (!json_object_get(record, "size") && task_number(task, "size", &size))
+    if (!json_object_get(record, "size") && job_number(job, "size", &size))
         json_object_set_new(record, "size", json_u64(size));
     if (verdict_severity(result_verdict(record)) > 0 ||
-        subject_standing(run, subject, record) == STANDING_FIXED) {
-        char *line = rerun_line(run, subject, prelude, NULL);
+        standing_in_run(run, test, record) == STANDING_FIXED) {
+        char *line = rerun_line(run, test, prelude, NULL);
         result_set_text(record, "rerun", line);
         free(line);
     }
-    write_result(run, &subject->target->baseline, task, record);
+    write_result(run, &test->target->baseline, job, record);
 }
 
 static const char *stop_name(enum stop stop)
@@ -97,7 +97,7 @@ static const char *stop_name(enum stop stop)
     return stop < COUNT_OF(names) ? names[stop] : NULL;
 }
 
-void record_not_run(struct run *run, const struct subject *subject)
+void record_not_run(struct run *run, const struct planned_test *test)
 {
     static const char *const causes[] = {[STOP_FAIL_FAST] = "--fail-fast stopped the run",
                                          [STOP_TIME_LIMIT] = "the time limit was reached",
@@ -107,7 +107,7 @@ void record_not_run(struct run *run, const struct subject *subject)
     json_t *result = result_observed(SYMPTOM_UNSUPPORTED, "not run: %s", causes[run->stop]);
     json_object_del(result, "symptom");
     result_set_text(result, "not_run", stop_name(run->stop));
-    record_result(run, subject, result, run->after);
+    record_result(run, test, result, run->after);
 }
 
 void record_incident(struct run *run, const char *device, const struct baseline *baseline, json_t *result)

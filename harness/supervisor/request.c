@@ -20,7 +20,7 @@ struct pool_limits request_limits(const struct run_request *request)
     const uint64_t usual_jobs = min_u64(min_u64(host_cores(""), MOST_DEFAULT_JOBS), memory / (512 * MIB));
     /* More workers than the budget holds would only push each other out. */
     const uint64_t jobs = min_u64(request->jobs ? request->jobs : usual_jobs, memory / (256 * MIB));
-    return (struct pool_limits){.seats = max_u64(jobs, 1),
+    return (struct pool_limits){.slots = max_u64(jobs, 1),
                                 .memory = memory,
                                 .timeout = timeout_of(request),
                                 .timeout_is_fixed = request->timeout > 0};

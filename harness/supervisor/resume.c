@@ -3,6 +3,7 @@
 #include "model/result.h"
 #include "reports/report.h"
 #include "supervisor/records.h"
+#include "supervisor/triage/interrupted.h"
 #include "worker/message.h"
 
 #include <stdio.h>
@@ -181,38 +182,40 @@ static void enter_round(struct run *run, const json_t *record)
         json_object_clear(run->targets[i].finished);
 }
 
-/* In `finished`, true is a test with a result, and false one that has only started. */
+/* In `finished`, true is a test with a result, if only a first one, and false one that has only started. */
 static void restore(void *reader, json_t *record)
 {
     struct run *run = reader;
     progress_record(run->journal.progress, record);
+    interrupted_note(run, record);
     struct target *target = target_of(run, record);
     const char *id = field_text(record, "id");
     const bool is_result = message_is(record, "result");
+    const bool is_pending = message_is(record, "pending");
     if (is_incident(record)) {
         count_one(run->incidents, arena_printf(&run->arena, "%s %s", field_text(record, "device"), id));
     } else if (target && message_is(record, "finding")) {
         count_one(target->findings, field_text(record, "signature"));
-    } else if (target && (is_result || message_is(record, "start"))) {
+    } else if (target && (is_result || is_pending || message_is(record, "start"))) {
         enter_round(run, record);
         if (json_object_get(record, "not_run"))
             json_object_del(target->finished, id);
         else
-            json_object_set_new(target->finished, id, json_boolean(is_result));
+            json_object_set_new(target->finished, id, json_boolean(is_result || is_pending));
     }
 }
 
-static void mark_cut_off(struct run *run, struct target *target, size_t test)
+static void mark_cut_off(struct run *run, struct target *target, size_t index)
 {
     struct arena arena = {0};
-    const struct subject subject = {.target = target,
-                                    .test = test,
-                                    .task = {.device = target->device,
-                                             .spec = plan_spec(run->plan, test, &arena),
-                                             .seed = run_seed(run)}};
+    const struct planned_test test = {.target = target,
+                                      .index = index,
+                                      .job = {.device = target->device,
+                                              .spec = plan_spec(run->plan, index, &arena),
+                                              .seed = run_seed(run)}};
     json_t *result = result_observed(SYMPTOM_MISTAKE, "the test was running when the run was killed or the "
                                                       "machine went down, and was not started again");
-    record_result(run, &subject, result, run->after);
+    record_result(run, &test, result, run->after);
     arena_release(&arena);
 }
 

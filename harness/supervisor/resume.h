@@ -9,5 +9,5 @@
  * A journal that ends before its first test has nothing to keep: it fits any run, and `*whole_bytes` is 0. */
 bool resume_check(struct run *run, uint64_t *whole_bytes, struct strbuf *error);
 /* After journal_begin(). Notes what is finished, sets the round, and gives an `error` to each test that was
- * running when the run was cut off. */
+ * in its first job when the run was cut off. */
 void resume_restore(struct run *run);

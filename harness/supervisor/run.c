@@ -52,8 +52,7 @@ static bool add_target(struct run *run, const struct device *device, struct strb
                                                         .finished = json_object(),
                                                         .confirmed = json_object(),
                                                         .findings = json_object(),
-                                                        .hung_calls = json_object(),
-                                                        .hung_cases = json_object()};
+                                                        .interrupted = json_object()};
     return true;
 }
 
@@ -145,8 +144,7 @@ static void release(struct run *run)
         json_decref(target->finished);
         json_decref(target->confirmed);
         json_decref(target->findings);
-        json_decref(target->hung_calls);
-        json_decref(target->hung_cases);
+        json_decref(target->interrupted);
     }
     file_collect_inputs(NULL);
     journal_close(&run->journal);

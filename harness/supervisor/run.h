@@ -16,18 +16,16 @@ struct prelude {
 struct target {
     const struct device *device;
     struct baseline baseline;
-    json_t *finished;   /* ids that need not run in this round, because the run was resumed */
-    json_t *confirmed;  /* signature -> how many of its failures came again in a fresh worker */
-    json_t *findings;   /* the signatures that have their finding */
-    json_t *hung_calls; /* call -> how many hangs in it are beyond doubt */
-    json_t *hung_cases; /* suite/case -> how many of its tests hung */
-    bool has_leftovers; /* a failure was traced to earlier tests, so any other may be */
-    uint64_t sure_hangs;
-    uint64_t left_out; /* tests that were not run, because their case kept hanging */
+    json_t *finished;    /* ids that need not run in this round, because the run was resumed */
+    json_t *interrupted; /* those of them whose triage is not done (triage/interrupted.h) */
+    json_t *confirmed;   /* signature -> how many of its failures came again in a fresh worker */
+    json_t *findings;    /* the signatures that have their finding */
+    bool has_leftovers;  /* a failure was traced to earlier tests, so any other may be */
+    uint64_t left_out;   /* tests that were not run, because their case kept hanging */
     double test_seconds;
-    double hang_seconds;
     double rerun_seconds;
-    double study_seconds;
+    double shrink_seconds;
+    double generated_shrink_seconds;
 };
 
 enum stop {
@@ -61,10 +59,10 @@ struct run {
 };
 
 /* One test of the plan on one target, in this round. */
-struct subject {
+struct planned_test {
     struct target *target;
-    size_t test;
-    struct task task;
+    size_t index; /* in the plan */
+    struct pool_job job;
 };
 
 /* Runs the request from start to end, reports included, and returns the process's exit status. */

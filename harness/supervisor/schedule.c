@@ -35,33 +35,33 @@ struct lane {
     struct entry *entries;
     size_t count;
     size_t capacity;
-    size_t unclaimed;     /* the first entry that no seat has */
+    size_t unclaimed;     /* the first entry that no slot has */
     size_t left;          /* not yet taken */
-    struct claim *claims; /* by seat */
+    struct claim *claims; /* by slot */
     double spent;
 };
 
 struct schedule {
-    size_t seats;
+    size_t slots;
     double time_limit;
     double turn; /* the seconds by which a lane must be behind to be worth changing workers for; 0 at first */
     json_t *suites;      /* name -> number */
     struct lane **grid;  /* by target, suite and phase */
     struct lane **lanes; /* those of the grid that exist, oldest first */
     size_t lane_count;
-    struct lane **last; /* by seat */
+    struct lane **last; /* by slot */
 };
 
-struct schedule *schedule_open(size_t targets, size_t seats, double time_limit)
+struct schedule *schedule_open(size_t targets, size_t slots, double time_limit)
 {
     const size_t cells = targets * MOST_SUITES * PHASE_COUNT;
     struct schedule *schedule = xmalloc(sizeof *schedule);
-    *schedule = (struct schedule){.seats = seats,
+    *schedule = (struct schedule){.slots = slots,
                                   .time_limit = time_limit,
                                   .suites = json_object(),
                                   .grid = xcalloc(cells, sizeof(struct lane *)),
                                   .lanes = xcalloc(cells, sizeof(struct lane *)),
-                                  .last = xcalloc(seats, sizeof(struct lane *))};
+                                  .last = xcalloc(slots, sizeof(struct lane *))};
     return schedule;
 }
 
@@ -88,7 +88,7 @@ static struct lane *lane_for(struct schedule *schedule, size_t target, const cha
     if (!*cell) {
         *cell = xmalloc(sizeof **cell);
         **cell = (struct lane){
-            .target = target, .phase = phase, .claims = xcalloc(schedule->seats, sizeof(struct claim))};
+            .target = target, .phase = phase, .claims = xcalloc(schedule->slots, sizeof(struct claim))};
         schedule->lanes[schedule->lane_count++] = *cell;
     }
     return *cell;
@@ -146,25 +146,25 @@ static void seal(struct schedule *schedule)
     schedule->turn = schedule->time_limit > 0 ? fair_share / 16 : 1e9;
 }
 
-static size_t seats_on(const struct schedule *schedule, size_t target)
+static size_t slots_on(const struct schedule *schedule, size_t target)
 {
     size_t count = 0;
-    for (size_t i = 0; i < schedule->seats; i++)
+    for (size_t i = 0; i < schedule->slots; i++)
         count += schedule->last[i] && schedule->last[i]->target == target;
     return count;
 }
 
-/* In turns: what the seat loses by going to this lane. */
-static double reluctance(const struct schedule *schedule, size_t seat, const struct lane *lane)
+/* In turns: what the slot loses by going to this lane. */
+static double reluctance(const struct schedule *schedule, size_t slot, const struct lane *lane)
 {
     static const double to_enter[PHASE_COUNT] = {[PHASE_SHARED] = 1, [PHASE_FRESH] = 2, [PHASE_ALONE] = 6};
-    const struct lane *last = schedule->last[seat];
-    const struct claim *claim = &lane->claims[seat];
+    const struct lane *last = schedule->last[slot];
+    const struct claim *claim = &lane->claims[slot];
     double turns = lane->phase == (last ? last->phase : PHASE_SHARED) ? 0 : to_enter[lane->phase];
     if (!last || last->target != lane->target)
-        turns += 1 + (double)seats_on(schedule, lane->target) / (double)schedule->seats / 2;
+        turns += 1 + (double)slots_on(schedule, lane->target) / (double)schedule->slots / 2;
     if (claim->next == claim->end && lane->unclaimed == lane->count)
-        turns += 3; /* it would have to split another seat's batch, and build its program again */
+        turns += 3; /* it would have to split another slot's batch, and build its program again */
     return turns;
 }
 
@@ -178,17 +178,17 @@ static void claim_batch(struct lane *lane, struct claim *claim)
     claim->end = lane->unclaimed;
 }
 
-static void split_largest_claim(struct lane *lane, size_t seats, struct claim *claim)
+static void split_largest_claim(struct lane *lane, size_t slots, struct claim *claim)
 {
     struct claim *largest = &lane->claims[0];
-    for (size_t i = 1; i < seats; i++)
+    for (size_t i = 1; i < slots; i++)
         if (lane->claims[i].end - lane->claims[i].next > largest->end - largest->next)
             largest = &lane->claims[i];
     *claim = (struct claim){largest->next + (largest->end - largest->next) / 2, largest->end};
     largest->end = claim->next;
 }
 
-bool schedule_take(struct schedule *schedule, size_t seat, const bool *may_run_alone, struct pick *pick)
+bool schedule_take(struct schedule *schedule, size_t slot, const bool *may_run_alone, struct pick *pick)
 {
     if (schedule->turn == 0)
         seal(schedule);
@@ -198,7 +198,7 @@ bool schedule_take(struct schedule *schedule, size_t seat, const bool *may_run_a
         struct lane *lane = schedule->lanes[i];
         if (!lane->left || (lane->phase == PHASE_ALONE && may_run_alone && !may_run_alone[lane->target]))
             continue;
-        const double score = lane->spent + schedule->turn * reluctance(schedule, seat, lane);
+        const double score = lane->spent + schedule->turn * reluctance(schedule, slot, lane);
         if (score < lowest) {
             best = lane;
             lowest = score;
@@ -206,20 +206,20 @@ bool schedule_take(struct schedule *schedule, size_t seat, const bool *may_run_a
     }
     if (!best)
         return false;
-    struct claim *claim = &best->claims[seat];
+    struct claim *claim = &best->claims[slot];
     if (claim->next == claim->end && best->unclaimed < best->count)
         claim_batch(best, claim);
     else if (claim->next == claim->end)
-        split_largest_claim(best, schedule->seats, claim);
+        split_largest_claim(best, schedule->slots, claim);
     *pick = (struct pick){best->target, best->entries[claim->next++].test};
     best->left--;
-    schedule->last[seat] = best;
-    /* Something at once, so that the next seat does not choose the same lane before this test has ended. */
+    schedule->last[slot] = best;
+    /* Something at once, so that the next slot does not choose the same lane before this test has ended. */
     best->spent += 1e-3;
     return true;
 }
 
-void schedule_charge(struct schedule *schedule, size_t seat, double seconds)
+void schedule_charge(struct schedule *schedule, size_t slot, double seconds)
 {
-    schedule->last[seat]->spent += seconds;
+    schedule->last[slot]->spent += seconds;
 }

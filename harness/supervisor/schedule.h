@@ -1,5 +1,5 @@
-/* Which test a seat takes next. Suites and devices take turns by the time that they have had, so a time limit
- * cuts into all alike. Tests that build the same program stay with one seat, and a seat stays with its
+/* Which test a slot takes next. Suites and devices take turns by the time that they have had, so a time limit
+ * cuts into all alike. Tests that build the same program stay with one slot, and a slot stays with its
  * device, until that would leave it idle. Tests that need a fresh worker, or the device alone, come last,
  * where they cost no other worker its compiled programs. */
 #pragma once
@@ -14,14 +14,14 @@ struct pick {
 struct schedule;
 
 /* With a time limit (0 for none) the turns are shorter, and each suite's cheapest tests come first. */
-struct schedule *schedule_open(size_t targets, size_t seats, double time_limit);
+struct schedule *schedule_open(size_t targets, size_t slots, double time_limit);
 void schedule_close(struct schedule *schedule);
 
 /* In the plan's order, and all before the first schedule_take(). */
 void schedule_add(struct schedule *schedule, struct pick pick, const char *suite,
                   const struct demand *demand);
-/* Returns false where nothing is left for this seat. `may_run_alone`, by target, says where it can have a
+/* Returns false where nothing is left for this slot. `may_run_alone`, by target, says where it can have a
  * test that runs alone; NULL allows all. */
-bool schedule_take(struct schedule *schedule, size_t seat, const bool *may_run_alone, struct pick *pick);
-/* Books time to the suite of the test that the seat took last. */
-void schedule_charge(struct schedule *schedule, size_t seat, double seconds);
+bool schedule_take(struct schedule *schedule, size_t slot, const bool *may_run_alone, struct pick *pick);
+/* Books time to the suite of the test that the slot took last. */
+void schedule_charge(struct schedule *schedule, size_t slot, double seconds);

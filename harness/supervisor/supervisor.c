@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "supervisor/records.h"
-#include "supervisor/seat.h"
+#include "supervisor/slot.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -12,8 +12,8 @@ static const double display_interval = 0.1;
 struct supervisor {
     struct run *run;
     struct pool *pool;
-    struct seat *seats;
-    double *taken;       /* by seat: when it took its test */
+    struct slot *slots;
+    double *taken;       /* by slot: when it took its test */
     bool *may_run_alone; /* by target */
     struct schedule *schedule;
     double displayed;
@@ -49,21 +49,21 @@ static bool plan_round(struct supervisor *supervisor)
     struct run *run = supervisor->run;
     const double limit = run->request->time_limit;
     supervisor->schedule =
-        schedule_open(run->target_count, run->limits.seats, limit > 0 ? fmax(limit - elapsed(run), 1e-3) : 0);
+        schedule_open(run->target_count, run->limits.slots, limit > 0 ? fmax(limit - elapsed(run), 1e-3) : 0);
     bool any = false;
-    for (size_t test = 0; test < plan_count(run->plan); test++) {
+    for (size_t index = 0; index < plan_count(run->plan); index++) {
         struct arena arena = {0};
-        const struct spec *spec = plan_spec(run->plan, test, &arena);
+        const struct spec *spec = plan_spec(run->plan, index, &arena);
         for (size_t t = 0; t < run->target_count; t++) {
-            struct subject subject = {.target = &run->targets[t], .test = test};
-            const bool finished = json_object_get(subject.target->finished, spec->id);
+            struct planned_test test = {.target = &run->targets[t], .index = index};
+            const bool finished = json_object_get(test.target->finished, spec->id);
             json_t *obstacle = finished ? NULL
-                                        : task_prepare(&subject.task, spec, subject.target->device,
-                                                       run_seed(run), run->limits.memory);
+                                        : job_prepare(&test.job, spec, test.target->device, run_seed(run),
+                                                      run->limits.memory);
             if (obstacle)
-                record_result(run, &subject, obstacle, run->after);
+                record_result(run, &test, obstacle, run->after);
             else if (!finished)
-                schedule_add(supervisor->schedule, (struct pick){t, test}, spec->suite, &subject.task.demand);
+                schedule_add(supervisor->schedule, (struct pick){t, index}, spec->suite, &test.job.demand);
             any |= !obstacle;
         }
         arena_release(&arena);
@@ -73,18 +73,18 @@ static bool plan_round(struct supervisor *supervisor)
     return any;
 }
 
-/* Two seats that took turns at running alone would keep killing each other's workers. */
+/* Two slots that took turns at running alone would keep killing each other's workers. */
 static const bool *where_alone_is_free(struct supervisor *supervisor)
 {
     const struct run *run = supervisor->run;
     for (size_t t = 0; t < run->target_count; t++) {
-        const struct task alone = {.device = run->targets[t].device, .demand.alone = true};
+        const struct pool_job alone = {.device = run->targets[t].device, .demand.alone = true};
         bool is_free = true;
-        for (size_t i = 0; i < run->limits.seats; i++) {
-            const struct seat *seat = &supervisor->seats[i];
-            const struct task *held = &seat->subject.task;
-            if (seat->stage != STAGE_FREE && held->demand.alone)
-                is_free &= !task_excludes(held, alone.device) && !task_excludes(&alone, held->device);
+        for (size_t i = 0; i < run->limits.slots; i++) {
+            const struct slot *slot = &supervisor->slots[i];
+            const struct pool_job *held = &slot->test.job;
+            if (slot->stage != STAGE_FREE && held->demand.alone)
+                is_free &= !job_excludes(held, alone.device) && !job_excludes(&alone, held->device);
         }
         supervisor->may_run_alone[t] = is_free;
     }
@@ -93,17 +93,20 @@ static const bool *where_alone_is_free(struct supervisor *supervisor)
 
 static void feed(struct supervisor *supervisor, size_t number)
 {
-    struct seat *seat = &supervisor->seats[number];
-    if (seat->stage != STAGE_FREE)
+    struct slot *slot = &supervisor->slots[number];
+    if (slot->stage != STAGE_FREE)
         return;
     if (supervisor->taken[number] > 0)
         schedule_charge(supervisor->schedule, number, clock_now() - supervisor->taken[number]);
     supervisor->taken[number] = 0;
+    struct interrupted interrupted;
+    while (slot->stage == STAGE_FREE && interrupted_take(supervisor->run, &interrupted))
+        slot_resume(slot, interrupted);
     struct pick pick;
-    while (seat->stage == STAGE_FREE && !supervisor->run->stop && !duration_is_over(supervisor->run) &&
+    while (slot->stage == STAGE_FREE && !supervisor->run->stop && !duration_is_over(supervisor->run) &&
            schedule_take(supervisor->schedule, number, where_alone_is_free(supervisor), &pick)) {
         supervisor->taken[number] = clock_now();
-        seat_take(seat, pick);
+        slot_take(slot, pick);
     }
 }
 
@@ -131,31 +134,31 @@ static void wait_and_handle(struct supervisor *supervisor)
         if (events[i].type == POOL_INCIDENT)
             handle_incident(run, &events[i]);
         else
-            seat_handle(&supervisor->seats[events[i].seat], &events[i]);
+            slot_handle(&supervisor->slots[events[i].slot], &events[i]);
     }
-    /* Before the idle seats, so that the next test goes to the worker that is warm. */
+    /* Before the idle slots, so that the next test goes to the worker that is warm. */
     for (size_t i = 0; i < count; i++)
-        feed(supervisor, events[i].seat);
+        feed(supervisor, events[i].slot);
     if (clock_now() - supervisor->displayed >= display_interval && stdout_has_room()) {
         supervisor->displayed = clock_now();
         progress_tick(run->journal.progress);
     }
 }
 
-/* Returns whether any seat has work. */
-static bool attend_seats(struct supervisor *supervisor)
+/* Returns whether any slot has work. */
+static bool attend_slots(struct supervisor *supervisor)
 {
     struct run *run = supervisor->run;
     notice_stop(run);
     bool busy = false;
-    for (size_t i = 0; i < run->limits.seats; i++) {
-        struct seat *seat = &supervisor->seats[i];
-        seat_tick(seat);
+    for (size_t i = 0; i < run->limits.slots; i++) {
+        struct slot *slot = &supervisor->slots[i];
+        slot_tick(slot);
         feed(supervisor, i);
-        /* Under --fail-fast, a failure that has been seen is still verified and studied. */
-        if (run->stop > STOP_FAIL_FAST || (run->stop && seat->stage == STAGE_TESTING))
-            seat_stop(seat);
-        busy |= seat->stage != STAGE_FREE;
+        /* Under --fail-fast, a failure that has been seen still gets its reruns and its finding. */
+        if (run->stop > STOP_FAIL_FAST || (run->stop && slot->stage == STAGE_FIRST_JOB))
+            slot_stop(slot);
+        busy |= slot->stage != STAGE_FREE;
     }
     return busy;
 }
@@ -166,11 +169,11 @@ static void record_leftovers(struct supervisor *supervisor)
     struct pick pick;
     while (run->stop && run->stop != STOP_JOURNAL && schedule_take(supervisor->schedule, 0, NULL, &pick)) {
         struct arena arena = {0};
-        struct subject subject = {.target = &run->targets[pick.target], .test = pick.test};
-        subject.task = (struct task){.device = subject.target->device,
+        struct planned_test test = {.target = &run->targets[pick.target], .index = pick.test};
+        test.job = (struct pool_job){.device = test.target->device,
                                      .spec = plan_spec(run->plan, pick.test, &arena),
                                      .seed = run_seed(run)};
-        record_not_run(run, &subject);
+        record_not_run(run, &test);
         arena_release(&arena);
     }
 }
@@ -179,10 +182,10 @@ static void record_leftovers(struct supervisor *supervisor)
 static bool run_round(struct supervisor *supervisor)
 {
     const bool any = plan_round(supervisor);
-    while (attend_seats(supervisor))
+    while (attend_slots(supervisor))
         wait_and_handle(supervisor);
     record_leftovers(supervisor);
-    for (size_t i = 0; i < supervisor->run->limits.seats; i++)
+    for (size_t i = 0; i < supervisor->run->limits.slots; i++)
         supervisor->taken[i] = 0;
     schedule_close(supervisor->schedule);
     return any;
@@ -198,19 +201,19 @@ static bool has_another_round(const struct run *run, bool ran_anything)
 
 void supervise(struct run *run)
 {
-    const size_t seats = run->limits.seats;
+    const size_t slots = run->limits.slots;
     struct supervisor supervisor = {
         .run = run,
         .pool = pool_open(run->limits, run->inventory.device_count, &run->signals),
-        .seats = arena_alloc(&run->arena, seats, sizeof(struct seat)),
-        .taken = arena_alloc(&run->arena, seats, sizeof(double)),
+        .slots = arena_alloc(&run->arena, slots, sizeof(struct slot)),
+        .taken = arena_alloc(&run->arena, slots, sizeof(double)),
         .may_run_alone = arena_alloc(&run->arena, run->target_count, sizeof(bool)),
     };
-    for (size_t i = 0; i < seats; i++)
-        supervisor.seats[i] = (struct seat){.run = run, .pool = supervisor.pool, .number = i};
+    for (size_t i = 0; i < slots; i++)
+        supervisor.slots[i] = (struct slot){.run = run, .pool = supervisor.pool, .number = i};
     while (has_another_round(run, run_round(&supervisor)))
         run->round++;
     pool_close(supervisor.pool);
-    for (size_t i = 0; i < seats; i++)
-        seat_release(&supervisor.seats[i]);
+    for (size_t i = 0; i < slots; i++)
+        slot_release(&supervisor.slots[i]);
 }

@@ -1,4 +1,4 @@
-/* The loop that keeps the seats busy, round after round, until the tests are done or the run is stopped. */
+/* The loop that keeps the slots busy, round after round, until the tests are done or the run is stopped. */
 #pragma once
 
 #include "supervisor/run.h"

@@ -58,7 +58,7 @@ static void examine(struct attempt *attempt, struct probe_run *probe, double tim
     const struct crash_scene scene = {.process = process, .subject = probe->subject};
     json_t *message = process_receive(process);
     stall_update(&attempt->stall, process);
-    const bool stalled = stall_exceeds(&attempt->stall, patience_for_loading(timeout));
+    const bool stalled = stall_exceeds(&attempt->stall, stall_limit_for_setup(timeout));
     if (message_is(message, "survey")) {
         probe->failure = host_failure(&scene, message);
         probe->survey = probe->failure ? NULL : json_incref(message);

@@ -1,6 +1,7 @@
 #include "supervisor/pool/speed.h"
 
 #include "model/result.h"
+#include "supervisor/pool/timeout.h"
 
 #include <math.h>
 
@@ -36,7 +37,7 @@ static const double usual_seconds[] = {INFINITY, 0.00026, 0.0042, 0.067};
 /* Below this, a test's time is mostly not its kernel's. */
 static const double long_enough = 0.25;
 /* No test follows one that was long enough, so none should take over 16 times that. */
-static const struct patience kernel_patience = {.asleep = 5, .computing = 10};
+static const struct stall_limit kernel_limit = {.asleep = 5, .computing = 10};
 
 void speed_test_start(struct speed_test *test, const struct device *device)
 {
@@ -83,14 +84,15 @@ double speed_test_advance(struct speed_test *test, double timeout)
     if (!test->device)
         return 0;
     if (worker->state == WORKER_IDLE) {
-        const struct task task = {.device = test->device,
-                                  .spec = plan_spec(test->plan, test->next++, &test->arena),
-                                  .rule.type = RULE_ROBUSTNESS};
-        worker_run(worker, &task, MIB);
+        const struct pool_job job = {.device = test->device,
+                                     .spec = plan_spec(test->plan, test->next++, &test->arena),
+                                     .rule.type = RULE_ROBUSTNESS};
+        worker_run(worker, &job, MIB);
     }
     const bool working = worker->state == WORKER_STARTING || worker->state == WORKER_BUSY;
-    const bool in_setup = working && (worker->state == WORKER_STARTING || is_in_setup(&worker->process));
-    if (working && !stall_exceeds(&worker->stall, in_setup ? patience_for_setup(timeout) : kernel_patience))
+    const bool in_setup =
+        working && (worker->state == WORKER_STARTING || is_setup_call(call_in_flight(&worker->process).name));
+    if (working && !stall_exceeds(&worker->stall, in_setup ? stall_limit_for_setup(timeout) : kernel_limit))
         return 0;
     speed_test_stop(test);
     return test->slowness;

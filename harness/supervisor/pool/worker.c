@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "model/result.h"
 #include "plan/spec_json.h"
+#include "supervisor/pool/timeout.h"
 #include "supervisor/process/crash_report.h"
 #include "worker/child.h"
 #include "worker/message.h"
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 /* A crash handler can deadlock on a lock that the crashed code holds. */
-static const struct patience handler_patience = {.asleep = 3, .computing = 3};
+static const struct stall_limit handler_limit = {.asleep = 3, .computing = 3};
 
 struct news worker_start(struct worker *worker, const struct device *device)
 {
@@ -35,16 +36,16 @@ struct news worker_start(struct worker *worker, const struct device *device)
     return news;
 }
 
-void worker_run(struct worker *worker, const struct task *task, uint64_t memory)
+void worker_run(struct worker *worker, const struct pool_job *job, uint64_t memory)
 {
-    json_t *job = json_pack("{so so so sb}", "spec", spec_to_json(task->spec), "seed", json_u64(task->seed),
-                            "budget", json_u64(memory), "unoptimised", task->unoptimised);
-    process_send(&worker->process, job);
-    json_decref(job);
+    json_t *order = json_pack("{so so so sb}", "spec", spec_to_json(job->spec), "seed", json_u64(job->seed),
+                              "budget", json_u64(memory), "unoptimised", job->unoptimised);
+    process_send(&worker->process, order);
+    json_decref(order);
     free(worker->last_test);
-    worker->last_test = xstrdup(task->spec->id);
+    worker->last_test = xstrdup(job->spec->id);
     worker->state = WORKER_BUSY;
-    worker->task = *task;
+    worker->job = *job;
     worker->calls_before = worker->process.shared->trace.begun;
     worker->since = clock_now();
     worker->longest_stall = 0;
@@ -68,9 +69,9 @@ static struct crash_scene scene_of(struct worker *worker)
         .process = &worker->process,
         .calls_before = worker->calls_before,
         .subject = worker->state == WORKER_STARTING ? "a starting worker" : "the worker",
-        .rule = worker->state == WORKER_BUSY ? &worker->task.rule : NULL,
+        .rule = worker->state == WORKER_BUSY ? &worker->job.rule : NULL,
         .version = worker->device->info.version,
-        .memory = worker->state == WORKER_BUSY ? worker->task.memory : 0,
+        .memory = worker->state == WORKER_BUSY ? worker->job.memory : 0,
     };
 }
 
@@ -169,9 +170,9 @@ static struct news check_health(struct worker *worker)
         return (struct news){0};
     stall_update(&worker->stall, process);
     const double stalled = stall_seconds(&worker->stall);
-    if (stalled > worker->longest_stall && !is_in_setup(process))
+    if (stalled > worker->longest_stall && !is_setup_call(call_in_flight(process).name))
         worker->longest_stall = stalled;
-    if (process->shared->crash.signal && stall_exceeds(&worker->stall, handler_patience))
+    if (process->shared->crash.signal && stall_exceeds(&worker->stall, handler_limit))
         return worker_give_up(worker);
     return (struct news){0};
 }

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 
 #include <math.h>
-#include <string.h>
 
 static const double sample_interval = 0.1;
 /* A longer gap means that the supervisor itself was stopped, or that the machine slept. */
@@ -40,9 +39,9 @@ void stall_update(struct stall *stall, const struct process *process)
     stall->cpu_seconds = cpu_seconds;
 }
 
-bool stall_exceeds(const struct stall *stall, struct patience patience)
+bool stall_exceeds(const struct stall *stall, struct stall_limit limit)
 {
-    return stall->asleep / patience.asleep + stall->computing / patience.computing >= 1;
+    return stall->asleep / limit.asleep + stall->computing / limit.computing >= 1;
 }
 
 double stall_seconds(const struct stall *stall)
@@ -50,32 +49,15 @@ double stall_seconds(const struct stall *stall)
     return stall->sampled - stall->since;
 }
 
-struct patience patience_for_loading(double timeout)
+struct stall_limit stall_limit_for_setup(double timeout)
 {
-    return (struct patience){.asleep = timeout, .computing = fmax(timeout, 10)};
+    return (struct stall_limit){.asleep = timeout, .computing = fmax(4 * timeout, 20)};
 }
 
-struct patience patience_for_setup(double timeout)
+struct trace_call call_in_flight(const struct process *process)
 {
-    return (struct patience){.asleep = timeout, .computing = fmax(4 * timeout, 20)};
-}
-
-struct patience patience_for_slow_device(struct patience usual, double slowness, double estimate)
-{
-    /* The first term is for a test whose estimate is far too low, as that of a user's kernel can be. */
-    const double computing = usual.computing * fmin(10, fmax(1, slowness / 10)) + 4 * slowness * estimate;
-    return (struct patience){.asleep = usual.asleep, .computing = computing};
-}
-
-bool is_in_setup(const struct process *process)
-{
-    static const char *const calls[] = {"clBuildProgram",  "clCompileProgram", "clLinkProgram",
-                                        "clCreateProgram", "clCreateKernel",   "clCreateContext"};
     struct trace_call newest;
     if (!trace_read(&process->shared->trace, 0, &newest, 1) || newest.returned)
-        return false;
-    for (size_t i = 0; i < COUNT_OF(calls); i++)
-        if (strncmp(newest.name, calls[i], strlen(calls[i])) == 0)
-            return true;
-    return false;
+        return (struct trace_call){0};
+    return newest;
 }

@@ -15,7 +15,7 @@ struct stall {
 };
 
 /* The seconds of each sort that make a hang. */
-struct patience {
+struct stall_limit {
     double asleep;
     double computing;
 };
@@ -23,15 +23,12 @@ struct patience {
 void stall_reset(struct stall *stall, const struct process *process);
 /* To be called many times a second. */
 void stall_update(struct stall *stall, const struct process *process);
-bool stall_exceeds(const struct stall *stall, struct patience patience);
+bool stall_exceeds(const struct stall *stall, struct stall_limit limit);
 /* By the clock. */
 double stall_seconds(const struct stall *stall);
 
-/* Loading a driver and compiling take the CPU time that they take, however short the timeout is. */
-struct patience patience_for_loading(double timeout);
-struct patience patience_for_setup(double timeout);
-/* For a test that should take `estimate` seconds on a device that is `slowness` times faster than this one.
- */
-struct patience patience_for_slow_device(struct patience usual, double slowness, double estimate);
-/* Whether the call in flight makes a context, a program or a kernel. */
-bool is_in_setup(const struct process *process);
+/* For loading a driver and for compiling, which take the CPU time that they take, however short the timeout
+ * is. */
+struct stall_limit stall_limit_for_setup(double timeout);
+/* The call that the process is in. Its name is "" where there is none. */
+struct trace_call call_in_flight(const struct process *process);

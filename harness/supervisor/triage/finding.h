@@ -2,7 +2,8 @@
  * test, tries it without optimisation, and writes its reproducer. The caller runs each job and hands back its
  * outcome.
  *
- * Where it takes the shrunk test to tell the cause, the result is recorded only after shrinking. */
+ * Where it takes the shrunk test to tell the cause, the result is recorded only after shrinking. One that
+ * --resume read from the journal is not recorded again. */
 #pragma once
 
 #include "supervisor/triage/shrinker.h"
@@ -15,7 +16,7 @@ enum finding_step {
 
 struct finding {
     struct run *run;
-    const struct subject *subject;
+    const struct planned_test *test;
     struct prelude prelude;
     enum finding_step step;
     json_t *unrecorded; /* the result, while its signature is not known */
@@ -25,11 +26,11 @@ struct finding {
 };
 
 /* Takes the outcome over. Returns false, with nothing to end, where the result needs no finding. */
-bool finding_begin(struct finding *finding, struct run *run, const struct subject *subject,
-                   struct experiment_outcome outcome, struct prelude prelude);
+bool finding_begin(struct finding *finding, struct run *run, const struct planned_test *test,
+                   struct job_outcome outcome, struct prelude prelude);
 /* Returns false once there is nothing more to try, or no more time. */
-bool finding_next(struct finding *finding, struct experiment *experiment);
+bool finding_next(struct finding *finding, struct job_sequence *sequence);
 /* The outcome is empty where the job ran past its deadline. */
-void finding_learn(struct finding *finding, struct experiment_outcome outcome, double seconds);
+void finding_learn(struct finding *finding, struct job_outcome outcome, double seconds);
 /* At any stage. Records what is known. */
 void finding_end(struct finding *finding);

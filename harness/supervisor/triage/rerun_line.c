@@ -108,7 +108,7 @@ static void add_out(struct strbuf *line, const char *out, struct arena *arena)
     free(real);
 }
 
-char *rerun_line(struct run *run, const struct subject *subject, struct prelude prelude,
+char *rerun_line(struct run *run, const struct planned_test *test, struct prelude prelude,
                  const json_t *settings)
 {
     const struct run_request *request = run->request;
@@ -117,15 +117,15 @@ char *rerun_line(struct run *run, const struct subject *subject, struct prelude 
     struct strbuf line = {0};
     add_environment(&line, run->environment);
     add_word(&line, strchr(program, '/') ? file_absolute_path(&arena, program) : program);
-    if (subject->task.spec->file && !prelude.count)
-        add_word(&line, file_absolute_path(&arena, subject->task.spec->file));
+    if (test->job.spec->file && !prelude.count)
+        add_word(&line, file_absolute_path(&arena, test->job.spec->file));
     for (size_t i = 0; i < request->plan.paths.count && prelude.count; i++)
         add_word(&line, file_absolute_path(&arena, request->plan.paths.items[i]));
-    add_device(&line, request, subject->target->device);
-    add_option(&line, "--seed", arena_printf(&arena, "%" PRIu64, subject->task.seed));
+    add_device(&line, request, test->target->device);
+    add_option(&line, "--seed", arena_printf(&arena, "%" PRIu64, test->job.seed));
     add_limits(&line, request, &arena);
     add_prelude(&line, run, prelude, &arena);
-    add_option(&line, "--filter", plan_filter_id(run->plan, subject->test, &arena));
+    add_option(&line, "--filter", plan_filter_id(run->plan, test->index, &arena));
     add_settings(&line, request->plan.settings, settings, &arena);
     add_out(&line, request->out, &arena);
     arena_release(&arena);

@@ -33,20 +33,20 @@ static bool has_shrunk(const struct pass *pass)
 
 /* A group of `auto` or the like starts from what the test launched. A crash does not report that, and then
  * the search covers the usual sizes. */
-static struct pass begin_pass(size_t index, const struct task *smallest, const json_t *result)
+static struct pass begin_pass(size_t index, const struct pool_job *smallest, const json_t *result)
 {
     struct pass pass = {.first = field_u64(result, methods[index].key)};
     pass.first_is_guess =
-        !task_number(smallest, methods[index].key, &pass.first) && !pass.first && index == PASS_GROUP;
+        !job_number(smallest, methods[index].key, &pass.first) && !pass.first && index == PASS_GROUP;
     if (pass.first_is_guess)
         pass.first = min_u64(256, smallest->device->info.max_wg) + 1;
     if (index != PASS_SIZE)
-        task_number(smallest, methods[index].other_key, &pass.other);
+        job_number(smallest, methods[index].other_key, &pass.other);
     pass.search = (struct search){.failing = pass.first, .stride = methods[index].stride};
     return pass;
 }
 
-bool shrink_numbers(struct shrink *shrink, struct param keys, const struct task *smallest,
+bool shrink_numbers(struct shrink *shrink, struct param keys, const struct pool_job *smallest,
                     const json_t *result)
 {
     const struct kind *kind = smallest->spec->kind;

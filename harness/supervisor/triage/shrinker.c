@@ -5,19 +5,19 @@
 #include "supervisor/triage/shrink_numbers.h"
 #include "supervisor/triage/signature.h"
 
-void shrinker_init(struct shrinker *shrinker, const struct task *task, struct experiment_outcome failure,
+void shrinker_init(struct shrinker *shrinker, const struct pool_job *job, struct job_outcome failure,
                    uint64_t memory_budget)
 {
-    *shrinker = (struct shrinker){.smallest = *task,
+    *shrinker = (struct shrinker){.smallest = *job,
                                   .failure = failure,
                                   .settings = json_object(),
                                   .memory_budget = memory_budget,
-                                  .shrink = {.device = &task->device->info, .arena = &shrinker->arena}};
+                                  .shrink = {.device = &job->device->info, .arena = &shrinker->arena}};
 }
 
 void shrinker_release(struct shrinker *shrinker)
 {
-    experiment_outcome_release(&shrinker->failure);
+    job_outcome_release(&shrinker->failure);
     json_decref(shrinker->settings);
     arena_release(&shrinker->arena);
     arena_release(&shrinker->candidate_arena);
@@ -25,12 +25,12 @@ void shrinker_release(struct shrinker *shrinker)
 
 static bool ask_kind(struct shrinker *shrinker)
 {
-    const struct task *smallest = &shrinker->smallest;
+    const struct pool_job *smallest = &shrinker->smallest;
     const struct kind *kind = smallest->spec->kind;
     struct symbols symbols;
     struct param keys;
     shrinker->shrink.setting_count = 0;
-    if (!task_bind(smallest, &symbols, &keys))
+    if (!job_bind(smallest, &symbols, &keys))
         return false;
     return kind->shrink ? kind->shrink(&shrinker->shrink, keys)
                         : shrink_numbers(&shrinker->shrink, keys, smallest, shrinker->failure.result);
@@ -50,18 +50,18 @@ static const struct spec *candidate_spec(const struct shrinker *shrinker, struct
 
 static bool prepare_candidate(struct shrinker *shrinker)
 {
-    const struct task *from = &shrinker->smallest;
+    const struct pool_job *from = &shrinker->smallest;
     arena_release(&shrinker->candidate_arena);
     const struct spec *spec = candidate_spec(shrinker, &shrinker->candidate_arena);
     if (!spec)
         return false;
     json_t *obstacle =
-        task_prepare(&shrinker->candidate, spec, from->device, from->seed, shrinker->memory_budget);
+        job_prepare(&shrinker->candidate, spec, from->device, from->seed, shrinker->memory_budget);
     const bool can_run = !obstacle;
     json_decref(obstacle);
     const enum symptom symptom = result_symptom(shrinker->failure.result);
     shrinker->candidate.demand.alone |= symptom == SYMPTOM_REFUSED;
-    shrinker->candidate.hurried = symptom == SYMPTOM_HANG;
+    shrinker->candidate.expects_hang = symptom == SYMPTOM_HANG;
     return can_run;
 }
 
@@ -95,12 +95,12 @@ json_t *shrinker_candidate_settings(const struct shrinker *shrinker)
     return settings;
 }
 
-void shrinker_learn(struct shrinker *shrinker, struct experiment_outcome outcome)
+void shrinker_learn(struct shrinker *shrinker, struct job_outcome outcome)
 {
     if (!same_failure(shrinker->smallest.spec->kind, shrinker->failure.result, outcome.result)) {
         shrinker->shrink.last =
             result_verdict(outcome.result) == VERDICT_PASS ? SHRINK_PASSES : SHRINK_NEITHER;
-        experiment_outcome_release(&outcome);
+        job_outcome_release(&outcome);
         return;
     }
     shrinker->shrink.last = SHRINK_FAILS;
@@ -110,6 +110,6 @@ void shrinker_learn(struct shrinker *shrinker, struct experiment_outcome outcome
     const struct spec *lasting = candidate_spec(shrinker, &shrinker->arena);
     shrinker->smallest = shrinker->candidate;
     shrinker->smallest.spec = lasting;
-    experiment_outcome_release(&shrinker->failure);
+    job_outcome_release(&shrinker->failure);
     shrinker->failure = outcome;
 }

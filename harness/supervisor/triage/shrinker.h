@@ -2,13 +2,13 @@
  * (model/shrink.h). The caller runs each candidate and hands back its outcome. */
 #pragma once
 
-#include "supervisor/triage/experiment.h"
+#include "supervisor/triage/job_sequence.h"
 
 struct shrinker {
-    struct task smallest;              /* the smallest test seen to fail */
-    struct experiment_outcome failure; /* and how it did */
-    json_t *settings;                  /* key -> value: what makes it from the test of the plan */
-    struct task candidate;
+    struct pool_job smallest;   /* the smallest test seen to fail */
+    struct job_outcome failure; /* and how it did */
+    json_t *settings;           /* key -> value: what makes it from the test of the plan */
+    struct pool_job candidate;
     bool exhausted; /* the kind has no further candidate */
     uint64_t memory_budget;
     struct shrink shrink;
@@ -17,7 +17,7 @@ struct shrinker {
 };
 
 /* Takes the outcome over. The shrinker must not move until it is released. */
-void shrinker_init(struct shrinker *shrinker, const struct task *task, struct experiment_outcome failure,
+void shrinker_init(struct shrinker *shrinker, const struct pool_job *job, struct job_outcome failure,
                    uint64_t memory_budget);
 void shrinker_release(struct shrinker *shrinker);
 
@@ -26,4 +26,4 @@ bool shrinker_next(struct shrinker *shrinker);
 /* All the settings of the present candidate, as a new object. */
 json_t *shrinker_candidate_settings(const struct shrinker *shrinker);
 /* Takes the outcome over. */
-void shrinker_learn(struct shrinker *shrinker, struct experiment_outcome outcome);
+void shrinker_learn(struct shrinker *shrinker, struct job_outcome outcome);

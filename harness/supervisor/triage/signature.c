@@ -38,12 +38,12 @@ static struct strbuf crash_site(const json_t *result)
     return site;
 }
 
-static void add_case(struct strbuf *text, const struct task *task)
+static void add_case(struct strbuf *text, const struct pool_job *job)
 {
-    const struct spec *spec = task->spec;
+    const struct spec *spec = job->spec;
     struct symbols symbols;
     struct param keys;
-    if (!spec->kind->cause_keys || !task_bind(task, &symbols, &keys)) {
+    if (!spec->kind->cause_keys || !job_bind(job, &symbols, &keys)) {
         strbuf_printf(text, "in %s/%s", spec->suite, spec->name);
         return;
     }
@@ -67,7 +67,7 @@ static struct strbuf symptom_of(const json_t *result, bool with_call)
     return text;
 }
 
-char *signature_of(const json_t *result, const struct task *task)
+char *signature_of(const json_t *result, const struct pool_job *job)
 {
     if (field_text(result, "signature")[0])
         return xstrdup(field_text(result, "signature"));
@@ -77,7 +77,7 @@ char *signature_of(const json_t *result, const struct task *task)
         strbuf_printf(&text, "error of the host: %s", field_text(result, "host_trouble"));
         return strbuf_take(&text);
     }
-    struct strbuf site = task && task->spec->kind->describe ? crash_site(result) : (struct strbuf){0};
+    struct strbuf site = job && job->spec->kind->describe ? crash_site(result) : (struct strbuf){0};
     /* When a driver's thread crashes, chance decides which call the test has reached. */
     struct strbuf text = symptom_of(result, !field_flag(result, "other_thread") && !site.length);
     /* The test that such a failure happens to strike is no part of its cause. */
@@ -85,26 +85,26 @@ char *signature_of(const json_t *result, const struct task *task)
         strbuf_add(&text, "after earlier tests");
     else if (site.length)
         strbuf_add(&text, strbuf_text(&site));
-    else if (task)
-        add_case(&text, task);
+    else if (job)
+        add_case(&text, job);
     else
         strbuf_printf(&text, "in %s", field_text(result, "id"));
     strbuf_release(&site);
     return strbuf_take(&text);
 }
 
-bool signature_needs_shrinking(const json_t *result, const struct task *task)
+bool signature_needs_shrinking(const json_t *result, const struct pool_job *job)
 {
     struct strbuf site = crash_site(result);
     const bool has_site = site.length > 0;
     strbuf_release(&site);
-    return task->spec->kind->describe && !has_site && !field_text(result, "signature")[0];
+    return job->spec->kind->describe && !has_site && !field_text(result, "signature")[0];
 }
 
-char *signature_with_cause(const json_t *result, const struct task *task, const char *cause)
+char *signature_with_cause(const json_t *result, const struct pool_job *job, const char *cause)
 {
     struct strbuf text = symptom_of(result, false);
-    strbuf_printf(&text, "in %s: %s", task->spec->kind->name, cause);
+    strbuf_printf(&text, "in %s: %s", job->spec->kind->name, cause);
     return strbuf_take(&text);
 }
 

@@ -2,16 +2,16 @@
  * free. */
 #pragma once
 
-#include "supervisor/pool/task.h"
+#include "supervisor/pool/job.h"
 
 /* The result's own `signature` where it has one. Otherwise the verdict, the symptom, the call, its code or
  * the signal, and then the kind's cause keys or else the case; for a crash of a generated test, the crash
- * site. `task` is NULL for a result that belongs to no test. */
-char *signature_of(const json_t *result, const struct task *task);
+ * site. `job` is NULL for a result that belongs to no test. */
+char *signature_of(const json_t *result, const struct pool_job *job);
 /* Whether it takes the shrunk test to tell the failure's cause. */
-bool signature_needs_shrinking(const json_t *result, const struct task *task);
+bool signature_needs_shrinking(const json_t *result, const struct pool_job *job);
 /* For such a failure, with the cause that its kind describes. The cause is the end of the text. */
-char *signature_with_cause(const json_t *result, const struct task *task, const char *cause);
+char *signature_with_cause(const json_t *result, const struct pool_job *job, const char *cause);
 
 /* Whether `other` went wrong too, with the same symptom and error code. */
 bool same_symptom(const json_t *result, const json_t *other);

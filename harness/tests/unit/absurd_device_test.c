@@ -2,7 +2,7 @@
  * process. No answer may bring it down. */
 #include "plan/plan.h"
 #include "repro/repro.h"
-#include "supervisor/pool/task.h"
+#include "supervisor/pool/job.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -29,9 +29,9 @@ static size_t prepare_all(const struct plan *plan, const json_t *info)
     const char *last_case = "";
     for (size_t i = 0; i < plan_count(plan); i++) {
         struct arena arena = {0};
-        struct task task;
+        struct pool_job job;
         const struct spec *spec = plan_spec(plan, i, &arena);
-        json_t *obstacle = task_prepare(&task, spec, &device, 1, 8 * GIB);
+        json_t *obstacle = job_prepare(&job, spec, &device, 1, 8 * GIB);
         runnable += !obstacle;
         if (!obstacle && strcmp(spec->name, last_case) != 0) {
             free(repro_write(spec, &device.info, 1, &(struct repro_failure){.message = "wrong", .call = ""}));

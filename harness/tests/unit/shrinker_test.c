@@ -15,7 +15,7 @@ struct fixture {
     struct device device;
     struct kind kind;
     struct spec spec;
-    struct task task;
+    struct pool_job job;
 };
 
 static void set_up(struct fixture *fixture)
@@ -34,7 +34,7 @@ static void set_up(struct fixture *fixture)
     fixture->spec = *plan_spec(fixture->plan, 0, &fixture->arena);
     fixture->kind = *fixture->spec.kind;
     fixture->spec.kind = &fixture->kind;
-    cr_assert_null(task_prepare(&fixture->task, &fixture->spec, &fixture->device, 1, GIB));
+    cr_assert_null(job_prepare(&fixture->job, &fixture->spec, &fixture->device, 1, GIB));
 }
 
 static void tear_down(struct fixture *fixture)
@@ -43,17 +43,17 @@ static void tear_down(struct fixture *fixture)
     arena_release(&fixture->arena);
 }
 
-static uint64_t number_of(const struct task *task, const char *key)
+static uint64_t number_of(const struct pool_job *job, const char *key)
 {
     uint64_t number = 0;
-    cr_assert(task_number(task, key, &number));
+    cr_assert(job_number(job, key, &number));
     return number;
 }
 
-static struct experiment_outcome outcome_of(bool fails)
+static struct job_outcome outcome_of(bool fails)
 {
-    return (struct experiment_outcome){.result = json_pack("{ss ss}", "verdict", fails ? "fail" : "pass",
-                                                           "symptom", fails ? "wrong-data" : "")};
+    return (struct job_outcome){.result = json_pack("{ss ss}", "verdict", fails ? "fail" : "pass", "symptom",
+                                                    fails ? "wrong-data" : "")};
 }
 
 static json_t *crash_at(const char *frame)
@@ -67,7 +67,7 @@ Test(shrinker, shrinks_size_then_group_then_size_again)
     struct fixture fixture;
     set_up(&fixture);
     struct shrinker shrinker;
-    shrinker_init(&shrinker, &fixture.task, outcome_of(true), GIB);
+    shrinker_init(&shrinker, &fixture.job, outcome_of(true), GIB);
     while (shrinker_next(&shrinker)) {
         const uint64_t group = number_of(&shrinker.candidate, "group");
         shrinker_learn(&shrinker, outcome_of(group >= 2 && number_of(&shrinker.candidate, "size") > group));
@@ -105,7 +105,7 @@ Test(shrinker, runs_what_a_kind_offers_and_tells_it_each_outcome)
     set_up(&fixture);
     fixture.kind.shrink = halve;
     struct shrinker shrinker;
-    shrinker_init(&shrinker, &fixture.task, outcome_of(true), GIB);
+    shrinker_init(&shrinker, &fixture.job, outcome_of(true), GIB);
     while (shrinker_next(&shrinker))
         shrinker_learn(&shrinker, outcome_of(number_of(&shrinker.candidate, "size") > 1000));
     cr_assert(shrinker.exhausted);
@@ -132,15 +132,15 @@ Test(signature, of_a_generated_test_is_its_crash_site_where_that_is_in_the_drive
     json_t *there = crash_at("#1 libdriver.so+0x30");
     json_t *in_kernel = crash_at("#1 kernel.so+0x40");
     cr_assert(same_failure(&fixture.kind, here, there));
-    cr_assert_not(signature_needs_shrinking(in_kernel, &fixture.task));
+    cr_assert_not(signature_needs_shrinking(in_kernel, &fixture.job));
 
     fixture.kind.describe = describe_nothing;
-    char *signature = signature_of(here, &fixture.task);
+    char *signature = signature_of(here, &fixture.job);
     cr_assert_str_eq(signature, "crash crash at libdriver.so+0x20 < libdriver.so+0x99");
     cr_assert(same_failure(&fixture.kind, here, here));
     cr_assert_not(same_failure(&fixture.kind, here, there));
-    cr_assert_not(signature_needs_shrinking(here, &fixture.task));
-    cr_assert(signature_needs_shrinking(in_kernel, &fixture.task));
+    cr_assert_not(signature_needs_shrinking(here, &fixture.job));
+    cr_assert(signature_needs_shrinking(in_kernel, &fixture.job));
     free(signature);
     json_decref(here);
     json_decref(there);

@@ -1,10 +1,10 @@
 #include "base/file.h"
 #include "base/random.h"
+#include "plan/plan.h"
 #include "supervisor/discovery/labels.h"
 #include "supervisor/host.h"
-#include "supervisor/process/stall.h"
+#include "supervisor/pool/job.h"
 #include "supervisor/schedule.h"
-#include "supervisor/triage/hangs.h"
 #include "supervisor/triage/search.h"
 #include "worker/message.h"
 
@@ -72,10 +72,10 @@ Test(schedule, gives_out_every_test_once)
     enum {
         TESTS = 700,
         TARGETS = 3,
-        SEATS = 4
+        SLOTS = 4
     };
     for (uint64_t stream = 0; stream < 10; stream++) {
-        struct schedule *schedule = schedule_open(TARGETS, SEATS, stream % 2 ? 60 : 0);
+        struct schedule *schedule = schedule_open(TARGETS, SLOTS, stream % 2 ? 60 : 0);
         for (size_t i = 0; i < TESTS * TARGETS; i++) {
             const uint64_t draw = random_at(stream, i);
             char suite[8];
@@ -89,14 +89,14 @@ Test(schedule, gives_out_every_test_once)
         uint8_t taken[TARGETS][TESTS] = {0};
         struct pick pick;
         size_t count = 0;
-        for (; schedule_take(schedule, random_at(stream + 99, count) % SEATS, NULL, &pick); count++)
+        for (; schedule_take(schedule, random_at(stream + 99, count) % SLOTS, NULL, &pick); count++)
             cr_assert_eq(taken[pick.target][pick.test]++, 0);
         cr_assert_eq(count, TESTS * TARGETS);
         schedule_close(schedule);
     }
 }
 
-Test(schedule, keeps_a_program_with_one_seat_and_runs_lone_tests_last)
+Test(schedule, keeps_a_program_with_one_slot_and_runs_lone_tests_last)
 {
     struct schedule *schedule = schedule_open(1, 2, 0);
     schedule_add(schedule, (struct pick){0, 0}, "suite", &(struct demand){.alone = true});
@@ -167,54 +167,7 @@ Test(labels, come_from_what_the_driver_says)
     arena_release(&arena);
 }
 
-Test(patience, grows_for_a_slow_device_only_while_it_computes)
-{
-    const struct patience usual = {30, 30};
-    const struct patience slow = patience_for_slow_device(usual, 1000, 0.5);
-    cr_assert_not(stall_exceeds(&(struct stall){.computing = 1000}, slow));
-    cr_assert(stall_exceeds(&(struct stall){.asleep = 30}, slow));
-    cr_assert(stall_exceeds(&(struct stall){.computing = 33}, patience_for_slow_device(usual, 1, 0.5)));
-}
-
-Test(hangs, shorten_the_wait_and_then_rule_out_the_cases_that_keep_hanging)
-{
-    const struct run run = {0};
-    struct target target = {.hung_calls = json_object(), .hung_cases = json_object()};
-    const struct task task = {.spec = &(struct spec){.id = "s/a/size=1", .suite = "s", .name = "a"}};
-    const struct task other = {.spec = &(struct spec){.id = "s/b", .suite = "s", .name = "b"}};
-    json_t *hang = json_pack("{ss sf}", "call", "clFinish", "seconds", 200.0);
-    hangs_note(&target, &task, hang, true);
-    cr_assert_not(hangs_justify_hurry(&run, &target, &task));
-    hangs_note(&target, &task, hang, true);
-    cr_assert(hangs_justify_hurry(&run, &target, &task));
-    cr_assert_not(hangs_justify_hurry(&(struct run){.limits.timeout_is_fixed = true}, &target, &task));
-    cr_assert(hangs_explain(&target, hang));
-    cr_assert_null(hangs_rule_out(&target, &task));
-    hangs_note(&target, &task, hang, false);
-    json_t *skip = hangs_rule_out(&target, &task);
-    cr_assert_str_eq(field_text(skip, "verdict"), "skip");
-    cr_assert_null(hangs_rule_out(&target, &other));
-    cr_assert_eq(target.left_out, 1);
-    json_decref(skip);
-    json_decref(hang);
-    json_decref(target.hung_calls);
-    json_decref(target.hung_cases);
-}
-
-Test(hangs, that_a_baseline_lists_hurry_no_other_test)
-{
-    static const char lines[] = "s/a,Timeout\ns/b,Fail\n";
-    const struct run run = {0};
-    struct target target = {0};
-    struct strbuf error = {0};
-    cr_assert(baseline_parse(&target.baseline, "known.csv", lines, strlen(lines), &error));
-    cr_assert(hangs_justify_hurry(&run, &target, &(struct task){.spec = &(struct spec){.id = "s/a"}}));
-    cr_assert_not(hangs_justify_hurry(&run, &target, &(struct task){.spec = &(struct spec){.id = "s/b"}}));
-    cr_assert_not(hangs_justify_hurry(&run, &target, &(struct task){.spec = &(struct spec){.id = "s/c"}}));
-    baseline_release(&target.baseline);
-}
-
-Test(task, that_takes_much_of_a_gpu_runs_alone_and_crashes_under_the_robustness_rule)
+Test(job, that_takes_much_of_a_gpu_runs_alone_and_crashes_under_the_robustness_rule)
 {
     static const char cases[] =
         "{version: 1, suite: s, cases: [{name: c, kind: sort, type: uint, size: [1Ki, 32Mi]}]}";
@@ -229,10 +182,10 @@ Test(task, that_takes_much_of_a_gpu_runs_alone_and_crashes_under_the_robustness_
     struct device gpu = {0};
     device_info_from_json(info, &arena, &gpu.info);
     for (size_t large = 0; large < 2; large++) {
-        struct task task;
-        cr_assert_null(task_prepare(&task, plan_spec(plan, large, &arena), &gpu, 1, GIB));
-        cr_assert_eq(task.demand.alone, large);
-        cr_assert_eq(task.rule.type, RULE_ROBUSTNESS);
+        struct pool_job job;
+        cr_assert_null(job_prepare(&job, plan_spec(plan, large, &arena), &gpu, 1, GIB));
+        cr_assert_eq(job.demand.alone, large);
+        cr_assert_eq(job.rule.type, RULE_ROBUSTNESS);
     }
     json_decref(info);
     plan_free(plan);

@@ -4,7 +4,7 @@
 #include "model/kind.h"
 #include "supervisor/discovery/inventory.h"
 
-struct task {
+struct pool_job {
     const struct device *device;
     const struct spec *spec;
     uint64_t seed;
@@ -15,20 +15,20 @@ struct task {
     double timeout;   /* the case's own, or 0 */
     struct rule rule; /* for a crash or a hang: the case's own, since the kind's is about data */
     bool unoptimised;
-    bool hurried;   /* the device is known to hang, so a shorter wait will do */
-    bool continues; /* it must follow the seat's last task in the same worker */
+    bool expects_hang; /* a baseline lists it as a hang, or it is a hang being shrunk */
+    bool continues;    /* it must follow the slot's last job in the same worker */
 };
 
-/* Returns NULL where the task can run. Otherwise it returns the result: a `skip` with what the device lacks
+/* Returns NULL where the job can run. Otherwise it returns the result: a `skip` with what the device lacks
  * or the figures of the memory budget, or an `error` where a value does not fit this device. */
-json_t *task_prepare(struct task *task, const struct spec *spec, const struct device *device, uint64_t seed,
-                     uint64_t budget);
-/* spec_bind() for the task's device and seed. */
-bool task_bind(const struct task *task, struct symbols *symbols, struct param *keys);
+json_t *job_prepare(struct pool_job *job, const struct spec *spec, const struct device *device, uint64_t seed,
+                    uint64_t budget);
+/* spec_bind() for the job's device and seed. */
+bool job_bind(const struct pool_job *job, struct symbols *symbols, struct param *keys);
 /* Where the test has a number for this key, gives it. */
-bool task_number(const struct task *task, const char *key, uint64_t *number);
-/* Whether the task runs alone in a way that leaves no room for work on that device. */
-bool task_excludes(const struct task *task, const struct device *other_device);
+bool job_number(const struct pool_job *job, const char *key, uint64_t *number);
+/* Whether the job runs alone in a way that leaves no room for work on that device. */
+bool job_excludes(const struct pool_job *job, const struct device *other_device);
 
 /* Of the run's memory budget, what is set aside for a worker's driver and compiler, and what is left for the
  * one test that has all the rest. */

@@ -1,4 +1,4 @@
-#include "supervisor/pool/task.h"
+#include "supervisor/pool/job.h"
 
 #include "model/result.h"
 #include "testlib/common_keys.h"
@@ -15,17 +15,17 @@ uint64_t usable_memory(uint64_t budget)
     return budget - worker_overhead(budget);
 }
 
-static json_t *skip_for_budget(const struct task *task, uint64_t budget)
+static json_t *skip_for_budget(const struct pool_job *job, uint64_t budget)
 {
     return result_observed(
         SYMPTOM_UNSUPPORTED, "needs %s of host memory, and the budget of %s (--max-memory) leaves a test %s",
-        show_bytes(task->memory).text, show_bytes(budget).text, show_bytes(usable_memory(budget)).text);
+        show_bytes(job->memory).text, show_bytes(budget).text, show_bytes(usable_memory(budget)).text);
 }
 
-json_t *task_prepare(struct task *task, const struct spec *spec, const struct device *device, uint64_t seed,
-                     uint64_t budget)
+json_t *job_prepare(struct pool_job *job, const struct spec *spec, const struct device *device, uint64_t seed,
+                    uint64_t budget)
 {
-    *task = (struct task){.device = device, .spec = spec, .seed = seed, .rule.type = RULE_ROBUSTNESS};
+    *job = (struct pool_job){.device = device, .spec = spec, .seed = seed, .rule.type = RULE_ROBUSTNESS};
     struct symbols symbols;
     struct param keys;
     struct strbuf reason = {0};
@@ -40,48 +40,48 @@ json_t *task_prepare(struct task *task, const struct spec *spec, const struct de
     } else if (!needs_are_met(keys, &device->info, &reason)) {
         verdict = result_observed(SYMPTOM_UNSUPPORTED, "%s", strbuf_text(&reason));
     } else {
-        task->demand = spec->kind->demand(keys, &device->info);
-        task->memory =
-            capped_sum(task->demand.host_bytes, device->info.host_memory ? task->demand.device_bytes : 0);
-        task->most_memory =
-            task->demand.alone ? usable_memory(budget) : capped_sum(task->memory, task->demand.refused_bytes);
+        job->demand = spec->kind->demand(keys, &device->info);
+        job->memory =
+            capped_sum(job->demand.host_bytes, device->info.host_memory ? job->demand.device_bytes : 0);
+        job->most_memory =
+            job->demand.alone ? usable_memory(budget) : capped_sum(job->memory, job->demand.refused_bytes);
         /* Side by side, our own workers would fill the device, and it would be blamed for refusing them. */
-        task->demand.alone |=
-            !device->info.host_memory && task->demand.device_bytes > device->info.global_mem / 16;
-        task->timeout = as_seconds(param_at(keys, "timeout"));
-        task->rule = stated_rule(keys, &(struct rule){.type = RULE_ROBUSTNESS});
-        if (task->memory > usable_memory(budget))
-            verdict = skip_for_budget(task, budget);
+        job->demand.alone |=
+            !device->info.host_memory && job->demand.device_bytes > device->info.global_mem / 16;
+        job->timeout = as_seconds(param_at(keys, "timeout"));
+        job->rule = stated_rule(keys, &(struct rule){.type = RULE_ROBUSTNESS});
+        if (job->memory > usable_memory(budget))
+            verdict = skip_for_budget(job, budget);
     }
     strbuf_release(&reason);
     return verdict;
 }
 
-bool task_bind(const struct task *task, struct symbols *symbols, struct param *keys)
+bool job_bind(const struct pool_job *job, struct symbols *symbols, struct param *keys)
 {
     struct strbuf ignored = {0};
-    const bool bound = spec_bind(task->spec, &task->device->info, task->seed, symbols, keys, &ignored);
+    const bool bound = spec_bind(job->spec, &job->device->info, job->seed, symbols, keys, &ignored);
     strbuf_release(&ignored);
     return bound;
 }
 
-bool task_number(const struct task *task, const char *key, uint64_t *number)
+bool job_number(const struct pool_job *job, const char *key, uint64_t *number)
 {
-    const struct key *declared = task->spec->kind->keys;
+    const struct key *declared = job->spec->kind->keys;
     while (declared->name && strcmp(declared->name, key) != 0)
         declared++;
     if (!declared->name || declared->type != KEY_INTEGER)
         return false;
     struct symbols symbols;
     struct param keys;
-    if (!task_bind(task, &symbols, &keys) || !as_expr(param_at(keys, key)))
+    if (!job_bind(job, &symbols, &keys) || !as_expr(param_at(keys, key)))
         return false;
     *number = as_u64(param_at(keys, key));
     return true;
 }
 
-bool task_excludes(const struct task *task, const struct device *other_device)
+bool job_excludes(const struct pool_job *job, const struct device *other_device)
 {
     /* A device that uses host memory is exhausted with the whole budget, which leaves none for another. */
-    return task->demand.alone && (task->device == other_device || task->device->info.host_memory);
+    return job->demand.alone && (job->device == other_device || job->device->info.host_memory);
 }

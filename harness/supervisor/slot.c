@@ -1,0 +1,260 @@
+#include "supervisor/slot.h"
+
+#include "base/clock.h"
+#include "model/result.h"
+#include "supervisor/records.h"
+#include "supervisor/triage/signature.h"
+#include "worker/message.h"
+
+#include <stdlib.h>
+
+enum {
+    LONGEST_HISTORY = 20000, /* a worker is replaced then, so that all it has run can be run again */
+    MOST_KEPT_RECORDS = 1000
+};
+
+/* Submits the next test of the prelude that can run, or else the sequence's own. */
+static void submit_step(struct slot *slot)
+{
+    const struct job_sequence *sequence = &slot->sequence;
+    const struct prelude *prelude = &sequence->prelude;
+    struct pool_job job;
+    for (; slot->position < prelude->count; slot->position++) {
+        arena_release(&slot->step_arena);
+        const struct spec *spec = plan_spec(prelude->plan, prelude->tests[slot->position], &slot->step_arena);
+        json_t *obstacle =
+            job_prepare(&job, spec, sequence->job.device, sequence->job.seed, slot->run->limits.memory);
+        if (!obstacle)
+            break;
+        json_decref(obstacle);
+    }
+    if (slot->position == prelude->count)
+        job = sequence->job;
+    job.continues = slot->has_begun;
+    job.demand.fresh |= prelude->count > 0;
+    slot->has_begun = true;
+    pool_submit(slot->pool, slot->number, &job);
+}
+
+static void begin_sequence(struct slot *slot)
+{
+    slot->position = 0;
+    slot->has_begun = false;
+    slot->began = clock_now();
+    slot->records = json_array();
+    /* What triage has run is in no history, so no test of the plan may follow it in that worker. */
+    slot->needs_fresh_worker = slot->stage != STAGE_FIRST_JOB;
+    submit_step(slot);
+}
+
+static void become_free(struct slot *slot)
+{
+    slot->stage = STAGE_FREE;
+    arena_release(&slot->arena);
+    arena_release(&slot->step_arena);
+}
+
+/* Returns the test's result where it cannot run. */
+static json_t *prepare(struct slot *slot, struct pick pick)
+{
+    struct run *run = slot->run;
+    struct planned_test *test = &slot->test;
+    *test = (struct planned_test){.target = &run->targets[pick.target], .index = pick.test};
+    return job_prepare(&test->job, plan_spec(run->plan, pick.test, &slot->arena), test->target->device,
+                       run_seed(run), run->limits.memory);
+}
+
+void slot_take(struct slot *slot, struct pick pick)
+{
+    struct run *run = slot->run;
+    struct planned_test *test = &slot->test;
+    json_t *obstacle = prepare(slot, pick);
+    const struct baseline_entry *listed = baseline_find(&test->target->baseline, test->job.spec->id);
+    if (!obstacle && !listed) {
+        obstacle = pool_rule_out(slot->pool, &test->job);
+        test->target->left_out += obstacle != NULL;
+    }
+    if (obstacle) {
+        record_result(run, test, obstacle, run->after);
+        become_free(slot);
+        return;
+    }
+    slot->sequence = (struct job_sequence){.job = test->job, .prelude = run->after};
+    slot->sequence.job.expects_hang = listed && listed->verdict == VERDICT_TIMEOUT;
+    slot->sequence.job.demand.fresh |= slot->needs_fresh_worker || slot->history_count >= LONGEST_HISTORY;
+    slot->stage = STAGE_FIRST_JOB;
+    begin_sequence(slot);
+}
+
+static void continue_finding(struct slot *slot, bool may_go_on)
+{
+    if (may_go_on && finding_next(&slot->finding, &slot->sequence)) {
+        begin_sequence(slot);
+        return;
+    }
+    finding_end(&slot->finding);
+    become_free(slot);
+}
+
+static void begin_finding(struct slot *slot, struct job_outcome outcome, struct prelude prelude,
+                          bool may_go_on)
+{
+    slot->stage = STAGE_FINDING;
+    if (finding_begin(&slot->finding, slot->run, &slot->test, outcome, prelude))
+        continue_finding(slot, may_go_on);
+    else
+        become_free(slot);
+}
+
+static void journal_record(struct slot *slot, json_t *record)
+{
+    record_about(slot->run, &slot->test, field_text(record, "type"), json_incref(record));
+}
+
+static void continue_reruns(struct slot *slot, bool may_go_on)
+{
+    if (may_go_on && reruns_next(&slot->reruns, &slot->sequence)) {
+        begin_sequence(slot);
+        return;
+    }
+    struct job_outcome outcome = reruns_end(&slot->reruns);
+    if (!outcome.result && slot->run->stop) {
+        record_not_run(slot->run, &slot->test);
+        become_free(slot);
+        return;
+    }
+    if (!outcome.result)
+        outcome.result =
+            result_observed(SYMPTOM_MISTAKE, "the run was killed twice, or the machine went down, "
+                                             "during the rerun that this test needs");
+    for (size_t i = 0; slot->reruns.replaced && i < json_array_size(outcome.records); i++)
+        journal_record(slot, json_array_get(outcome.records, i));
+    begin_finding(slot, outcome, slot->reruns.prelude, may_go_on);
+}
+
+void slot_resume(struct slot *slot, struct interrupted interrupted)
+{
+    json_t *obstacle = prepare(slot, interrupted.pick);
+    const bool may_go_on = !obstacle && !interrupted.twice;
+    json_decref(obstacle);
+    if (message_is(interrupted.outcome.result, "result")) {
+        begin_finding(slot, interrupted.outcome, slot->run->after, may_go_on);
+        return;
+    }
+    result_add_detail(interrupted.outcome.result,
+                      "the run was killed after this result, so the test is not run "
+                      "again after the earlier tests of its worker");
+    reruns_begin(&slot->reruns, slot->run, &slot->test, interrupted.outcome, (struct prelude){0});
+    slot->stage = STAGE_RERUNS;
+    continue_reruns(slot, may_go_on);
+}
+
+static void end_first_job(struct slot *slot, struct job_outcome outcome)
+{
+    const struct planned_test *test = &slot->test;
+    test->target->test_seconds += field_real(outcome.result, "seconds");
+    /* The newest entry is the test itself. */
+    const struct prelude history = {slot->run->plan, slot->history,
+                                    slot->history_count ? slot->history_count - 1 : 0};
+    reruns_begin(&slot->reruns, slot->run, test, outcome, history);
+    slot->stage = STAGE_RERUNS;
+    /* Further jobs come before the final result, and a kill among them must not lose this one. */
+    if (slot->reruns.stage != RERUN_DONE ||
+        (result_went_wrong(outcome.result) && signature_needs_shrinking(outcome.result, &test->job)))
+        record_about(slot->run, test, "pending", json_pack("{sO}", "result", outcome.result));
+}
+
+static void end_rerun(struct slot *slot, struct job_outcome outcome, double seconds)
+{
+    record_about(slot->run, &slot->test, "rerun",
+                 json_pack("{ss ss}", "how", slot->reruns.stage == RERUN_FRESH ? "fresh" : "after-earlier",
+                           "verdict", field_text(outcome.result, "verdict")));
+    reruns_learn(&slot->reruns, outcome, seconds);
+}
+
+/* `result` is NULL where the sequence was dropped. */
+static void end_sequence(struct slot *slot, json_t *result)
+{
+    const struct job_outcome outcome = {result, slot->records};
+    const double seconds = clock_now() - slot->began;
+    slot->records = NULL;
+    if (slot->stage == STAGE_FINDING) {
+        finding_learn(&slot->finding, outcome, seconds);
+        continue_finding(slot, true);
+        return;
+    }
+    if (slot->stage == STAGE_FIRST_JOB)
+        end_first_job(slot, outcome);
+    else
+        end_rerun(slot, outcome, seconds);
+    continue_reruns(slot, true);
+}
+
+static void note_start(struct slot *slot, bool fresh_worker)
+{
+    const struct pool_job *job = &slot->test.job;
+    record_about(slot->run, &slot->test, "start", json_object());
+    /* These are the tests that can take a machine down. */
+    if (job->demand.alone || job->demand.device_bytes >= GIB)
+        journal_flush(&slot->run->journal, true);
+    if (fresh_worker || slot->run->after.count)
+        slot->history_count = 0;
+    slot->history = grow(slot->history, slot->history_count, &slot->history_capacity, sizeof *slot->history);
+    slot->history[slot->history_count++] = (uint32_t)slot->test.index;
+}
+
+static void keep_record(struct slot *slot, json_t *record)
+{
+    if (json_array_size(slot->records) < MOST_KEPT_RECORDS)
+        json_array_append(slot->records, record);
+    if (slot->stage == STAGE_FIRST_JOB)
+        journal_record(slot, record);
+}
+
+void slot_handle(struct slot *slot, const struct pool_event *event)
+{
+    const bool in_prelude = slot->position < slot->sequence.prelude.count;
+    if (event->type == POOL_RESULT && !in_prelude) {
+        end_sequence(slot, event->body);
+        return;
+    }
+    if (event->type == POOL_RESULT) {
+        slot->position++;
+        submit_step(slot);
+    } else if (event->type == POOL_RECORD && !in_prelude) {
+        keep_record(slot, event->body);
+    } else if (event->type == POOL_STARTED && !in_prelude && slot->stage == STAGE_FIRST_JOB) {
+        note_start(slot, event->fresh_worker);
+    }
+    json_decref(event->body);
+}
+
+void slot_tick(struct slot *slot)
+{
+    if (slot->stage == STAGE_FINDING && clock_now() > slot->sequence.deadline) {
+        pool_cancel(slot->pool, slot->number);
+        end_sequence(slot, NULL);
+    }
+}
+
+void slot_stop(struct slot *slot)
+{
+    if (slot->stage == STAGE_FREE)
+        return;
+    pool_cancel(slot->pool, slot->number);
+    json_decref(slot->records);
+    slot->records = NULL;
+    if (slot->stage == STAGE_RERUNS) {
+        continue_reruns(slot, false);
+    } else if (slot->stage == STAGE_FINDING) {
+        continue_finding(slot, false);
+    } else {
+        record_not_run(slot->run, &slot->test);
+        become_free(slot);
+    }
+}
+
+void slot_release(struct slot *slot)
+{
+    free(slot->history);
+}
