@@ -16,6 +16,11 @@ __extension__ typedef unsigned __int128 uint128_t;
 #define MIB (KIB * KIB)
 #define GIB (KIB * MIB)
 
+struct text_list {
+    const char **items;
+    size_t count;
+};
+
 /* The status of a process that ended in die(). From a worker it means `error`, never `crash`. */
 enum {
     EXIT_HARNESS_FAULT = 3

@@ -38,12 +38,16 @@ const char *field_text(const json_t *object, const char *name)
     return text ? text : "";
 }
 
+uint64_t json_u64_value(const json_t *json)
+{
+    if (json_is_string(json))
+        return strtoull(json_string_value(json), NULL, 10);
+    return json_integer_value(json) > 0 ? (uint64_t)json_integer_value(json) : 0;
+}
+
 uint64_t field_u64(const json_t *object, const char *name)
 {
-    const json_t *field = json_object_get(object, name);
-    if (json_is_string(field))
-        return strtoull(json_string_value(field), NULL, 10);
-    return json_integer_value(field) > 0 ? (uint64_t)json_integer_value(field) : 0;
+    return json_u64_value(json_object_get(object, name));
 }
 
 double field_real(const json_t *object, const char *name)

@@ -9,6 +9,8 @@
 json_t *json_text(const char *text);
 /* A number where it fits JSON's signed 64 bits, and decimal text above that. */
 json_t *json_u64(uint64_t value);
+/* What json_u64() wrote, and 0 for anything else. */
+uint64_t json_u64_value(const json_t *json);
 /* Appends the value as text. `flags` are those of json_dumps(). */
 void json_write(struct strbuf *out, const json_t *value, size_t flags);
 

@@ -1,46 +1,58 @@
 #include "model/info.h"
 
-#include "base/escape.h"
-
 #include <string.h>
 #include <unistd.h>
 
-struct field {
-    const char *name;
-    size_t offset;
-};
+#define INFO(member, type) FIELD(struct device_info, member, type), .flags = FIELD_ALWAYS
 
-// clang-format off
-#define FIELD(name) {#name, offsetof(struct device_info, name)}
-// clang-format on
-
-static const struct field texts[] = {
-    FIELD(name),          FIELD(vendor),          FIELD(type),
-    FIELD(version_text),  FIELD(driver_version),  FIELD(profile),
-    FIELD(platform_name), FIELD(platform_vendor), FIELD(platform_version),
-    FIELD(icd_suffix),    FIELD(extensions),      FIELD(c_features),
-};
-
-static const struct field numbers[] = {
-    FIELD(version),          FIELD(c_version),     FIELD(max_alloc),         FIELD(global_mem),
-    FIELD(local_mem),        FIELD(constant_mem),  FIELD(max_constant_args), FIELD(max_parameter),
-    FIELD(align_bits),       FIELD(max_wg),        FIELD(max_dimensions),    FIELD(max_wg_x),
-    FIELD(max_wg_y),         FIELD(max_wg_z),      FIELD(compute_units),     FIELD(address_bits),
-    FIELD(max_sub_groups),   FIELD(image2d_width), FIELD(image2d_height),    FIELD(image3d_width),
-    FIELD(image3d_height),   FIELD(image3d_depth), FIELD(image_buffer_size), FIELD(image_array_size),
-    FIELD(platform_devices),
-};
-
-static const struct field flags[] = {
-    FIELD(embedded),
-    FIELD(available),
-    FIELD(images),
-    FIELD(doubles),
-    FIELD(int64),
-    FIELD(host_memory),
-    FIELD(dedicated_local_mem),
-    FIELD(out_of_order_queues),
-    FIELD(other_byte_order),
+const struct field device_info_fields[] = {
+    {INFO(name, ONE_LINE)},
+    {INFO(vendor, ONE_LINE)},
+    {INFO(type, ONE_LINE)},
+    {INFO(version_text, ONE_LINE)},
+    {INFO(driver_version, ONE_LINE)},
+    {INFO(profile, ONE_LINE)},
+    {INFO(platform_name, ONE_LINE)},
+    {INFO(platform_vendor, ONE_LINE)},
+    {INFO(platform_version, ONE_LINE)},
+    {INFO(icd_suffix, ONE_LINE)},
+    {INFO(extensions, ONE_LINE)},
+    {INFO(c_features, ONE_LINE)},
+    {INFO(version, NUMBER)},
+    {INFO(c_version, NUMBER)},
+    {INFO(max_alloc, NUMBER)},
+    {INFO(global_mem, NUMBER)},
+    {INFO(local_mem, NUMBER)},
+    {INFO(constant_mem, NUMBER)},
+    {INFO(max_constant_args, NUMBER)},
+    {INFO(max_parameter, NUMBER)},
+    {INFO(align_bits, NUMBER)},
+    {INFO(max_wg, NUMBER)},
+    {INFO(max_dimensions, NUMBER)},
+    {INFO(max_wg_x, NUMBER)},
+    {INFO(max_wg_y, NUMBER)},
+    {INFO(max_wg_z, NUMBER)},
+    {INFO(compute_units, NUMBER)},
+    {INFO(address_bits, NUMBER)},
+    {INFO(max_sub_groups, NUMBER)},
+    {INFO(image2d_width, NUMBER)},
+    {INFO(image2d_height, NUMBER)},
+    {INFO(image3d_width, NUMBER)},
+    {INFO(image3d_height, NUMBER)},
+    {INFO(image3d_depth, NUMBER)},
+    {INFO(image_buffer_size, NUMBER)},
+    {INFO(image_array_size, NUMBER)},
+    {INFO(platform_devices, NUMBER)},
+    {INFO(embedded, FLAG)},
+    {INFO(available, FLAG)},
+    {INFO(images, FLAG)},
+    {INFO(doubles, FLAG)},
+    {INFO(int64, FLAG)},
+    {INFO(host_memory, FLAG)},
+    {INFO(dedicated_local_mem, FLAG)},
+    {INFO(out_of_order_queues, FLAG)},
+    {INFO(other_byte_order, FLAG)},
+    {0},
 };
 
 static bool lists_word(const char *list, const char *word)
@@ -83,28 +95,10 @@ void device_symbols(const struct device_info *device, struct symbols *symbols)
 
 json_t *device_info_to_json(const struct device_info *device)
 {
-    const char *base = (const char *)device;
-    json_t *json = json_object();
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        json_object_set_new(json, texts[i].name, json_text(*(const char *const *)(base + texts[i].offset)));
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        json_object_set_new(json, numbers[i].name, json_u64(*(const uint64_t *)(base + numbers[i].offset)));
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        json_object_set_new(json, flags[i].name, json_boolean(*(const bool *)(base + flags[i].offset)));
-    return json;
+    return fields_to_json(device_info_fields, 0, device);
 }
 
 void device_info_from_json(const json_t *json, struct arena *arena, struct device_info *device)
 {
-    char *base = (char *)device;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        struct strbuf line = {0};
-        escape_line(&line, field_text(json, texts[i].name));
-        *(const char **)(base + texts[i].offset) = arena_strdup(arena, strbuf_text(&line));
-        strbuf_release(&line);
-    }
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        *(uint64_t *)(base + numbers[i].offset) = field_u64(json, numbers[i].name);
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        *(bool *)(base + flags[i].offset) = field_flag(json, flags[i].name);
+    fields_from_json(device_info_fields, 0, json, arena, device);
 }

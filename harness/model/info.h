@@ -1,8 +1,7 @@
 /* What a device says of itself. Plain data: the supervisor holds it without loading a driver. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/json.h"
+#include "base/fields.h"
 #include "model/expr.h"
 
 struct device_info {
@@ -64,5 +63,6 @@ size_t device_largest_pattern(const struct device_info *device);
 void device_symbols(const struct device_info *device, struct symbols *symbols);
 
 /* Field names are the struct's. Whatever is missing from the JSON reads as "", 0 or false. */
+extern const struct field device_info_fields[];
 json_t *device_info_to_json(const struct device_info *device);
 void device_info_from_json(const json_t *json, struct arena *arena, struct device_info *device);

@@ -12,11 +12,6 @@ enum profile {
 /* By `enum profile`. Ends in NULL. */
 extern const char *const profile_names[];
 
-struct text_list {
-    const char **items;
-    size_t count;
-};
-
 struct plan_request {
     struct text_list paths; /* files and folders; none means the built-in suites */
     enum profile profile;
