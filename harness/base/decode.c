@@ -1,95 +1,81 @@
 #include "base/decode.h"
 
-#include "base/escape.h"
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
 
-enum {
-    BYTE_ORDER_MARK = 0xFEFF,
-    REPLACEMENT = 0xFFFD
+struct input {
+    char *bytes; /* never written, though iconv's type says so */
+    size_t left;
 };
 
-struct decoder {
-    struct strbuf *out;
-    uint32_t previous;
-};
-
-static void add_utf8(struct strbuf *out, uint32_t character)
+static iconv_t open_converter(const char *encoding)
 {
-    static const uint8_t first_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
-    const uint32_t more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    strbuf_add_char(out, (char)(first_bits[more] | character >> 6 * more));
-    for (uint32_t left = more; left > 0; left--)
-        strbuf_add_char(out, (char)(0x80 | (character >> 6 * (left - 1) & 0x3F)));
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        die("this system's iconv cannot read %s", encoding);
+    return converter;
+}
+
+/* Returns false, with the input at the first bytes that are no character. */
+static bool convert(iconv_t converter, struct input *input, struct strbuf *out)
+{
+    for (bool is_full = true; is_full;) {
+        char block[4096];
+        char *end = block;
+        size_t room = sizeof block;
+        is_full = iconv(converter, &input->bytes, &input->left, &end, &room) == SIZE_MAX && errno == E2BIG;
+        strbuf_add_bytes(out, block, sizeof block - room);
+    }
+    return input->left == 0;
+}
+
+/* UTF-16 starts with a byte order mark, or else with an ASCII character, half of which is zero. */
+static bool starts_utf16(uint8_t high, uint8_t low)
+{
+    return (high == 0xFE && low == 0xFF) || (high == 0 && low > 0 && low < 0x80);
+}
+
+static const char *utf16_form(const char *bytes, size_t length)
+{
+    if (length >= 2 && starts_utf16((uint8_t)bytes[1], (uint8_t)bytes[0]))
+        return "UTF-16LE";
+    return length >= 2 && starts_utf16((uint8_t)bytes[0], (uint8_t)bytes[1]) ? "UTF-16BE" : NULL;
 }
 
 /* Files that were joined end to end have a byte order mark at the start of a later line. */
-static void add_character(struct decoder *decoder, uint32_t character)
+static void add_lines(const struct strbuf *text, struct strbuf *out)
 {
-    const bool ends_crlf = character == '\n' && decoder->previous == '\r';
-    const bool starts_line = decoder->previous == '\n' || decoder->previous == '\r';
-    if (character == BYTE_ORDER_MARK && starts_line)
-        return;
-    if (!ends_crlf)
-        add_utf8(decoder->out, character == '\r' ? '\n' : character);
-    decoder->previous = character;
-}
-
-static uint32_t unit_at(const uint8_t *bytes, bool big_endian)
-{
-    return (uint32_t)bytes[big_endian ? 0 : 1] << 8 | bytes[big_endian ? 1 : 0];
-}
-
-static void decode_utf16(struct decoder *decoder, const uint8_t *bytes, size_t length, bool big_endian)
-{
-    for (size_t at = 0; at + 1 < length; at += 2) {
-        uint32_t character = unit_at(bytes + at, big_endian);
-        const uint32_t next = at + 3 < length ? unit_at(bytes + at + 2, big_endian) : 0;
-        if ((character & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
-            character = 0x10000 + ((character & 0x3FF) << 10 | (next & 0x3FF));
-            at += 2;
-        } else if ((character & 0xF800) == 0xD800) {
-            character = REPLACEMENT;
-        }
-        add_character(decoder, character);
+    static const char mark[] = "\uFEFF";
+    const char *end = strbuf_text(text) + text->length;
+    for (const char *at = strbuf_text(text); at < end;) {
+        while (strncmp(at, mark, strlen(mark)) == 0)
+            at += strlen(mark);
+        const size_t length = strcspn(at, "\r\n");
+        strbuf_add_bytes(out, at, length);
+        at += length;
+        if (at < end)
+            strbuf_add_char(out, *at ? '\n' : '\0');
+        at += strncmp(at, "\r\n", 2) == 0 ? 2 : at < end;
     }
-    if (length % 2 != 0)
-        add_character(decoder, REPLACEMENT);
-}
-
-static uint32_t from_windows_1252(uint8_t byte)
-{
-    static const uint16_t from_0x80[] = {
-        0x20AC,      REPLACEMENT, 0x201A, 0x0192, 0x201E, 0x2026,      0x2020, 0x2021,
-        0x02C6,      0x2030,      0x0160, 0x2039, 0x0152, REPLACEMENT, 0x017D, REPLACEMENT,
-        REPLACEMENT, 0x2018,      0x2019, 0x201C, 0x201D, 0x2022,      0x2013, 0x2014,
-        0x02DC,      0x2122,      0x0161, 0x203A, 0x0153, REPLACEMENT, 0x017E, 0x0178};
-    return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
-}
-
-static void decode_utf8(struct decoder *decoder, const char *bytes, size_t length)
-{
-    for (size_t at = 0; at < length;) {
-        uint32_t character = 0;
-        const size_t used = utf8_decode(bytes + at, length - at, &character);
-        add_character(decoder, used > 0 ? character : from_windows_1252((uint8_t)bytes[at]));
-        at += used > 0 ? used : 1;
-    }
-}
-
-/* Without a byte order mark, UTF-16 shows by the zero half of a first character that is ASCII. */
-static bool is_utf16(const uint8_t *bytes, size_t length, bool big_endian)
-{
-    const uint32_t first = length >= 2 ? unit_at(bytes, big_endian) : 0;
-    return first == BYTE_ORDER_MARK || (first > 0 && first < 0x80);
 }
 
 void decode_text(const char *bytes, size_t length, struct strbuf *out)
 {
-    struct decoder decoder = {.out = out, .previous = '\n'};
-    const uint8_t *octets = (const uint8_t *)bytes;
-    if (is_utf16(octets, length, false))
-        decode_utf16(&decoder, octets, length, false);
-    else if (is_utf16(octets, length, true))
-        decode_utf16(&decoder, octets, length, true);
-    else
-        decode_utf8(&decoder, bytes, length);
+    const char *utf16 = utf16_form(bytes, length);
+    iconv_t converter = open_converter(utf16 ? utf16 : "UTF-8");
+    iconv_t windows = NULL;
+    struct strbuf text = {0};
+    for (struct input input = {(char *)bytes, length}; !convert(converter, &input, &text);) {
+        const size_t unit = min_u64(utf16 ? 2 : 1, input.left);
+        windows = windows ? windows : open_converter("WINDOWS-1252");
+        if (utf16 || !convert(windows, &(struct input){input.bytes, unit}, &text))
+            strbuf_add(&text, "\uFFFD");
+        input = (struct input){input.bytes + unit, input.left - unit};
+    }
+    add_lines(&text, out);
+    strbuf_release(&text);
+    iconv_close(converter);
+    if (windows)
+        iconv_close(windows);
 }

@@ -52,8 +52,25 @@ const void *text_table_put(struct text_table *table, const char *text, const voi
     return before;
 }
 
+uint64_t *text_table_number(struct text_table *table, const char *text)
+{
+    uint64_t *number = (uint64_t *)text_table_get(table, text);
+    if (!number) {
+        number = arena_alloc(&table->copies, 1, sizeof *number);
+        text_table_put(table, arena_strdup(&table->copies, text), number);
+    }
+    return number;
+}
+
+uint64_t text_table_get_number(const struct text_table *table, const char *text)
+{
+    const uint64_t *number = text_table_get(table, text);
+    return number ? *number : 0;
+}
+
 void text_table_release(struct text_table *table)
 {
     free(table->slots);
+    arena_release(&table->copies);
     *table = (struct text_table){0};
 }
