@@ -72,6 +72,14 @@ static void add_dormant_lines(struct strbuf *csv, const struct report_device *de
     }
 }
 
+/* Only a run of the built-in suites has an edition. */
+static void add_edition(struct strbuf *csv, const struct report_device *device)
+{
+    const uint64_t edition = device->record ? field_u64(device->part->run, "edition") : 0;
+    if (edition)
+        strbuf_printf(csv, "# " BASELINE_EDITION_WORDS "%" PRIu64 "\n", edition);
+}
+
 static void write_device(const struct report *report, const struct report_device *device, const char *folder,
                          struct output *output)
 {
@@ -82,6 +90,7 @@ static void write_device(const struct report *report, const struct report_device
     strbuf_add(&csv, "# Known failures of ");
     word_one_line(&csv, device->record ? strbuf_text(&text) : device->label, LONGEST_COMMENT);
     strbuf_add_char(&csv, '\n');
+    add_edition(&csv, device);
     const size_t heading = csv.length;
 
     for (size_t i = 0; i < report->finding_count; i++)
@@ -109,4 +118,35 @@ const char *write_failures(const struct report *report, struct output *output)
     for (size_t i = 0; i < report->device_count; i++)
         write_device(report, report->devices[i], folder, output);
     return folder;
+}
+
+static void add_newer_lines(struct strbuf *csv, const struct report_finding *finding)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < finding->test_count; i++) {
+        if (!is_newer_than_baseline(finding->tests[i]))
+            continue;
+        if (count++ == 0)
+            add_comment(csv, finding->tests[i]->message);
+        add_line(csv, finding->tests[i]);
+    }
+}
+
+void write_newer_failures(const struct report *report, struct output *output)
+{
+    for (size_t d = 0; d < report->device_count; d++) {
+        const struct report_device *device = report->devices[d];
+        struct strbuf csv = {0};
+        /* The file that this is appended to may lack its last line end. */
+        strbuf_add(&csv, "\n");
+        add_edition(&csv, device);
+        const size_t heading = csv.length;
+        for (size_t i = 0; i < report->finding_count; i++)
+            if (report->findings[i]->device == device)
+                add_newer_lines(&csv, report->findings[i]);
+        if (csv.length > heading)
+            output_write(output, arena_printf(&output->arena, NEWER_FAILURES "/%s.csv", device->file_name),
+                         &csv);
+        strbuf_release(&csv);
+    }
 }

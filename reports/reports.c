@@ -57,6 +57,7 @@ static enum exit_status write_all(const struct report *report, const struct repo
     const size_t junit_files = write_junit(report, output, JUNIT_FILE_LIMIT);
     write_html(report, output);
     const char *failures = write_failures(report, output);
+    write_newer_failures(report, output);
     write_reproducers(report, output);
     const bool written = output_finish(output);
 

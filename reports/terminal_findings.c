@@ -1,3 +1,4 @@
+#include "base/escape.h"
 #include "reports/console.h"
 #include "reports/wording.h"
 #include "reports/writers.h"
@@ -82,14 +83,24 @@ static void print_warnings(const struct console *console, const struct report *r
     print_rest(console, count, WARNINGS_LISTED, "warnings");
 }
 
+static size_t count_newer(const struct report_finding *finding)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < finding->test_count; i++)
+        count += is_newer_than_baseline(finding->tests[i]);
+    return count;
+}
+
+/* With `newer`, the findings whose tests are all newer than the baseline; without it, the others. */
 static void print_failures(const struct console *console, const struct report *report,
-                           const struct report_device *device, const char *folder)
+                           const struct report_device *device, const char *folder, bool newer)
 {
     size_t count = 0;
     for (size_t i = 0; i < report->finding_count; i++) {
         const struct report_finding *finding = report->findings[i];
         const bool fails = finding->type == FINDING_UNEXPECTED || finding->type == FINDING_ERROR;
-        if (finding->device == device && fails && count++ < FINDINGS_IN_FULL)
+        if (finding->device == device && fails && newer == (count_newer(finding) == finding->test_count) &&
+            count++ < FINDINGS_IN_FULL)
             print_in_full(console, finding, folder);
     }
     print_rest(console, count, FINDINGS_IN_FULL, "findings");
@@ -134,15 +145,55 @@ static void print_stale(const struct console *console, const struct report_devic
     print_rest(console, count, LINES_LISTED, "stale");
 }
 
+static void print_how_to_accept(const struct console *console, const struct report_device *device,
+                                const char *folder)
+{
+    const char *baseline = field_text(device->record, "baseline_to_extend");
+    struct strbuf path = {0};
+    struct strbuf command = {0};
+    strbuf_printf(&path, "%s%s/" NEWER_FAILURES "/%s.csv", *folder == '-' ? "./" : "", folder,
+                  device->file_name);
+    if (*baseline) {
+        strbuf_add(&command, "cat ");
+        escape_shell(&command, strbuf_text(&path));
+        strbuf_add(&command, " >> ");
+        escape_shell(&command, baseline);
+        console_print(console, TINT_NONE, "\nTo accept these failures and no others: %s\n",
+                      strbuf_text(&command));
+    } else {
+        console_print(console, TINT_NONE, "\nTo accept these failures, add the lines of %s to the baseline\n",
+                      strbuf_text(&path));
+    }
+    console_print(console, TINT_NONE, "To leave out the newer tests: --edition %" PRIu64 "\n",
+                  field_u64(device->record, "baseline_edition"));
+    strbuf_release(&command);
+    strbuf_release(&path);
+}
+
+static void print_newer(const struct console *console, const struct report *report,
+                        const struct report_device *device, const char *folder)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < device->test_count; i++)
+        count += is_newer_than_baseline(device->tests[i]);
+    if (count == 0)
+        return;
+    console_print(console, TINT_STRONG, "\nNewer than the baseline: %zu failing test%s on %s\n", count,
+                  plural(count), device->label);
+    print_failures(console, report, device, folder, true);
+    print_how_to_accept(console, device, folder);
+}
+
 void print_findings(const struct report *report, FILE *terminal, const char *folder)
 {
     const struct console console = console_on(terminal);
     print_warnings(&console, report);
     for (size_t i = 0; i < report->device_count; i++) {
         const struct report_device *device = report->devices[i];
-        print_failures(&console, report, device, folder);
+        print_failures(&console, report, device, folder, false);
         print_standings(&console, device, STANDING_WORSE);
         print_standings(&console, device, STANDING_FIXED);
         print_stale(&console, device);
+        print_newer(&console, report, device, folder);
     }
 }

@@ -79,12 +79,25 @@ void word_headline(struct strbuf *out, const struct report_test *test)
         strbuf_printf(out, " (failed %" PRIu64 " of %" PRIu64 " rounds)", test->failed_rounds, test->rounds);
 }
 
+bool is_newer_than_baseline(const struct report_test *test)
+{
+    if (test->standing != STANDING_NEW || test->verdict == VERDICT_ERROR || !test->finding ||
+        json_object_get(test->result, "baseline"))
+        return false;
+    const uint64_t known = field_u64(test->finding->device->record, "baseline_edition");
+    return known > 0 && field_u64(test->result, "edition") > known;
+}
+
 void word_standing_lines(struct strbuf *out, const struct report_test *test)
 {
     const char *file = test->finding ? field_text(test->finding->device->record, "baseline") : "";
     if (is_judged_by_listing(test) || json_object_get(test->result, "baseline")) {
         word_standing(out, test);
         strbuf_add_char(out, '\n');
+    } else if (is_newer_than_baseline(test)) {
+        strbuf_printf(out,
+                      "new: this test of edition %" PRIu64 " is newer than %s, which has no line %s,%s\n",
+                      field_u64(test->result, "edition"), file, test->id, baseline_status(test->verdict));
     } else if (test->standing == STANDING_NEW && test->verdict != VERDICT_ERROR && *file) {
         strbuf_printf(out, "new: %s has no line %s,%s\n", file, test->id, baseline_status(test->verdict));
     }

@@ -15,6 +15,8 @@ void word_json(struct strbuf *out, const json_t *value);
 void word_device(struct strbuf *out, const json_t *info);
 /* One line on a test that is not a plain pass: its message, after its standing against the baseline. */
 void word_headline(struct strbuf *out, const struct report_test *test);
+/* Whether it is a new failure of a test that a later edition added than the one that its baseline knows. */
+bool is_newer_than_baseline(const struct report_test *test);
 /* What is wrong with a `stale` record's baseline line. */
 void word_stale(struct strbuf *out, const json_t *stale);
 /* "2400 pass, 20 skip, ...": every verdict, each count padded to `widths` where that is not NULL. */

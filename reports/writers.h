@@ -4,6 +4,8 @@
 #include "journal/output.h"
 #include "reports/report.h"
 
+#define NEWER_FAILURES "newer-failures"
+
 /* The most that GitLab takes in one JUnit file is 30 MB. */
 enum {
     JUNIT_FILE_LIMIT = 29 * 1000 * 1000
@@ -16,6 +18,8 @@ size_t write_junit(const struct report *report, struct output *output, size_t li
 void write_html(const struct report *report, struct output *output);
 /* failures/: a baseline under which this run has nothing unexpected. Returns the subfolder that it chose. */
 const char *write_failures(const struct report *report, struct output *output);
+/* newer-failures/: for each device, the lines that its baseline lacks for tests that are newer than it. */
+void write_newer_failures(const struct report *report, struct output *output);
 /* repro/: each finding's reproducer and bug report. */
 void write_reproducers(const struct report *report, struct output *output);
 /* results.jsonl: the folders' journals, one after the other. */

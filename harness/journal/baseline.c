@@ -106,6 +106,8 @@ bool baseline_load(struct baseline *baseline, const char *path, const char *labe
 enum standing baseline_standing(const struct baseline_entry *entry, enum verdict verdict, bool strict)
 {
     const enum verdict listed = entry ? entry->verdict : VERDICT_PASS;
+    if (verdict == VERDICT_PASS && entry && entry->may_pass)
+        return STANDING_AS_EXPECTED;
     /* A known flake passes most of the time, and a skip says nothing about the defect. */
     if (verdict == VERDICT_PASS && listed != VERDICT_FLAKY && verdict_fails(listed, strict))
         return STANDING_FIXED;

@@ -5,6 +5,9 @@
 #include "base/strbuf.h"
 #include "model/verdict.h"
 
+/* A comment of these words and a number gives the edition whose tests a baseline knows. */
+#define BASELINE_EDITION_WORDS "clconform edition "
+
 enum {
     LARGEST_BASELINE = 256 * 1024 * 1024
 };
@@ -15,10 +18,13 @@ struct baseline_entry {
     const char *reason;   /* the comment on its line or above its group of lines, or "" */
     uint32_t line;
     const char *file;
+    bool may_pass; /* it was listed through a mistake of the test, which has been corrected */
 };
 
 struct baseline {
     const char *file; /* the files read, between commas; NULL where no folder has one for this device */
+    const char *file_to_extend; /* the last of them to which lines of UTF-8 can be added; may be NULL */
+    uint64_t edition;           /* the latest that any of them names; 0 for none, which means the first */
     const struct baseline_entry *entries;
     size_t count;
     struct baseline_store *store;
@@ -32,6 +38,10 @@ bool baseline_load(struct baseline *baseline, const char *path, const char *labe
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, size_t length,
                     struct strbuf *error);
 void baseline_release(struct baseline *baseline);
+
+/* Sets `may_pass` for the tests that version 1.0.0 could fail wrongly and that now pass, so that its
+ * baselines stay green under --edition 1. */
+void baseline_excuse_corrected(struct baseline *baseline);
 
 /* NULL where the test is not listed. */
 const struct baseline_entry *baseline_find(const struct baseline *baseline, const char *id);

@@ -141,8 +141,12 @@ static void add_entry(struct parser *parser, struct span id, enum verdict verdic
     struct baseline *baseline = parser->baseline;
     struct baseline_store *store = baseline->store;
     struct baseline_entry *entry = arena_alloc(&store->arena, 1, sizeof *entry);
-    *entry = (struct baseline_entry){arena_strndup(&store->arena, id.start, id.length), verdict, reason,
-                                     parser->line_number, parser->file};
+    *entry = (struct baseline_entry){arena_strndup(&store->arena, id.start, id.length),
+                                     verdict,
+                                     reason,
+                                     parser->line_number,
+                                     parser->file,
+                                     false};
     const struct baseline_entry *earlier = baseline_find(baseline, entry->id);
     if (earlier && earlier->verdict != verdict)
         mistake(&parser->mistakes, place_of(parser, id),
@@ -158,6 +162,17 @@ static void add_entry(struct parser *parser, struct span id, enum verdict verdic
     baseline->entries = store->entries;
 }
 
+static bool read_edition(struct baseline *baseline, struct span comment)
+{
+    if (!has_prefix(comment, BASELINE_EDITION_WORDS))
+        return false;
+    const struct span number = after(comment, strlen(BASELINE_EDITION_WORDS));
+    if (strspn(number.start, "0123456789") != number.length)
+        return false;
+    baseline->edition = max_u64(baseline->edition, strtoull(number.start, NULL, 10));
+    return true;
+}
+
 static void read_comment_or_gap(struct parser *parser, const char *hash)
 {
     parser->reason = "";
@@ -166,7 +181,7 @@ static void read_comment_or_gap(struct parser *parser, const char *hash)
         return;
     }
     const struct span text = comment_text(parser->line, hash);
-    if (text.length == 0 || parser->comment.length > LONGEST_REASON)
+    if (text.length == 0 || read_edition(parser->baseline, text) || parser->comment.length > LONGEST_REASON)
         return;
     if (parser->comment.length > 0)
         strbuf_add(&parser->comment, parser->ended_in_comma ? ", " : " ");
@@ -240,6 +255,8 @@ bool baseline_parse(struct baseline *baseline, const char *name, const char *tex
     struct arena *arena = &baseline->store->arena;
     const char *file = arena_strdup(arena, name);
     baseline->file = baseline->file ? arena_printf(arena, "%s, %s", baseline->file, file) : file;
+    if (!memchr(text, 0, length))
+        baseline->file_to_extend = file;
     struct parser parser = {.baseline = baseline, .file = file, .mistakes = {.text = error}, .reason = ""};
     struct strbuf decoded = {0};
     decode_text(text, length, &decoded);
@@ -261,6 +278,18 @@ void baseline_release(struct baseline *baseline)
     }
     free(store);
     *baseline = (struct baseline){0};
+}
+
+void baseline_excuse_corrected(struct baseline *baseline)
+{
+    static const char *const corrected[] = {
+        "bounds/sub-buffer/variant=empty", /* CL_INVALID_VALUE is permitted too */
+    };
+    for (size_t i = 0; i < COUNT_OF(corrected); i++) {
+        struct baseline_entry *entry = (struct baseline_entry *)baseline_find(baseline, corrected[i]);
+        if (entry)
+            entry->may_pass = true;
+    }
 }
 
 const struct baseline_entry *baseline_find(const struct baseline *baseline, const char *id)

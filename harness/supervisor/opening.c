@@ -19,6 +19,8 @@ static json_t *time_now(void)
 
 static void add_options(json_t *record, const struct run_request *request, struct arena *arena)
 {
+    if (!request->plan.paths.count)
+        json_object_set_new(record, "edition", json_u64(plan_request_edition(&request->plan)));
     if (request->plan.shard) {
         json_object_set_new(record, "shard", json_u64(request->plan.shard));
         json_object_set_new(record, "shards", json_u64(request->plan.shards));
@@ -80,6 +82,10 @@ static void record_device(struct run *run, const struct target *target)
         result_set_text(record, "baseline", target->baseline.file);
         json_object_set_new(record, "baseline_hash",
                             json_sprintf("%" PRIu64, baseline_hash(&target->baseline)));
+        json_object_set_new(record, "baseline_edition",
+                            json_u64(max_u64(target->baseline.edition, FIRST_EDITION)));
+        if (target->baseline.file_to_extend)
+            result_set_text(record, "baseline_to_extend", target->baseline.file_to_extend);
     }
     journal_add(&run->journal, "device", record);
 }

@@ -77,6 +77,8 @@ void record_result(struct run *run, const struct planned_test *test, json_t *res
     result_set_text(record, "kind", job->spec->kind->name);
     if (job->spec->about[0])
         result_set_text(record, "about", job->spec->about);
+    if (job->spec->edition > FIRST_EDITION)
+        json_object_set_new(record, "edition", json_u64(job->spec->edition));
     json_object_set_new(record, "seed", json_u64(job->seed));
     uint64_t size = 0;
     if (!json_object_get(record, "size") && job_number(job, "size", &size))

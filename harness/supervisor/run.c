@@ -18,6 +18,8 @@ bool load_baseline(const struct run *run, const char *label, const char *version
     for (size_t i = 0; i < run->request->baselines.count; i++)
         if (!baseline_load(baseline, run->request->baselines.items[i], label, version, error))
             return false;
+    if (run->request->plan.edition == FIRST_EDITION)
+        baseline_excuse_corrected(baseline);
     return true;
 }
 
