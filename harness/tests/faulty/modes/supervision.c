@@ -22,6 +22,20 @@ static cl_int refuse_one_launch_ever(struct faulty_command *command)
     return faulty_is_launch(command) && is_first("refused-once") ? CL_OUT_OF_RESOURCES : self.submit(command);
 }
 
+static cl_int crash_in_first_launch_ever(struct faulty_command *command)
+{
+    if (faulty_is_launch(command) && is_first("launched"))
+        faulty_crash("about to crash in the first launch");
+    return self.submit(command);
+}
+
+static cl_int crash_in_later_launches(struct faulty_command *command)
+{
+    if (faulty_is_launch(command) && !is_first("launched"))
+        faulty_crash("about to crash in a later launch");
+    return self.submit(command);
+}
+
 static cl_int spoil_long_reads(struct faulty_command *command)
 {
     if (command->type != CL_COMMAND_READ_BUFFER || command->region[0] < self.number || !faulty_may_block())
@@ -64,6 +78,12 @@ static const struct faulty_mode modes[] = {
     {"refuse-once", FAULTY_HARNESS,
      "One launch is refused, and none after it in any process with the same FAULTY_STATE.",
      .command = refuse_one_launch_ever},
+    {"crash-once", FAULTY_HARNESS,
+     "One launch crashes, and none after it in any process with the same FAULTY_STATE.",
+     .command = crash_in_first_launch_ever},
+    {"pass-then-crash", FAULTY_HARNESS,
+     "One launch runs, and all after it crash in any process with the same FAULTY_STATE.",
+     .command = crash_in_later_launches},
     {"long-reads-wrong", FAULTY_HARNESS, "The first byte of a read of N bytes or more is wrong.",
      .number = 256, .command = spoil_long_reads},
     {"crash-on-reload", FAULTY_HARNESS, "Loading works in the first process, and crashes in every later one.",
