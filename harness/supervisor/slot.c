@@ -141,9 +141,10 @@ void slot_resume(struct slot *slot, struct interrupted interrupted)
         begin_finding(slot, interrupted.outcome, slot->run->after, may_go_on);
         return;
     }
-    result_add_detail(interrupted.outcome.result,
-                      "the run was killed after this result, so the test is not run "
-                      "again after the earlier tests of its worker");
+    if (result_went_wrong(interrupted.outcome.result))
+        result_add_detail(interrupted.outcome.result,
+                          "the run was killed after this result, so the test is not run "
+                          "again after the earlier tests of its worker");
     reruns_begin(&slot->reruns, slot->run, &slot->test, interrupted.outcome, (struct prelude){0});
     slot->stage = STAGE_RERUNS;
     continue_reruns(slot, may_go_on);
@@ -159,8 +160,10 @@ static void end_first_job(struct slot *slot, struct job_outcome outcome)
     reruns_begin(&slot->reruns, slot->run, test, outcome, history);
     slot->stage = STAGE_RERUNS;
     /* Further jobs come before the final result, and a kill among them must not lose this one. */
-    if (slot->reruns.stage != RERUN_DONE ||
-        (result_went_wrong(outcome.result) && signature_needs_shrinking(outcome.result, &test->job)))
+    const bool awaits_shrinking = result_went_wrong(outcome.result) &&
+                                  signature_needs_shrinking(outcome.result, &test->job) &&
+                                  standing_in_run(slot->run, test, outcome.result) != STANDING_KNOWN;
+    if (slot->reruns.stage != RERUN_DONE || awaits_shrinking)
         record_about(slot->run, test, "pending", json_pack("{sO}", "result", outcome.result));
 }
 
@@ -192,11 +195,7 @@ static void end_sequence(struct slot *slot, json_t *result)
 
 static void note_start(struct slot *slot, bool fresh_worker)
 {
-    const struct pool_job *job = &slot->test.job;
     record_about(slot->run, &slot->test, "start", json_object());
-    /* These are the tests that can take a machine down. */
-    if (job->demand.alone || job->demand.device_bytes >= GIB)
-        journal_flush(&slot->run->journal, true);
     if (fresh_worker || slot->run->after.count)
         slot->history_count = 0;
     slot->history = grow(slot->history, slot->history_count, &slot->history_capacity, sizeof *slot->history);
@@ -223,15 +222,21 @@ void slot_handle(struct slot *slot, const struct pool_event *event)
         submit_step(slot);
     } else if (event->type == POOL_RECORD && !in_prelude) {
         keep_record(slot, event->body);
-    } else if (event->type == POOL_STARTED && !in_prelude && slot->stage == STAGE_FIRST_JOB) {
-        note_start(slot, event->fresh_worker);
+    } else if (event->type == POOL_STARTED && !in_prelude) {
+        const struct demand *demand = &slot->sequence.job.demand;
+        if (slot->stage == STAGE_FIRST_JOB)
+            note_start(slot, event->fresh_worker);
+        /* These are the jobs that can take a machine down. */
+        if (demand->alone || demand->device_bytes >= GIB)
+            journal_flush(&slot->run->journal, true);
     }
     json_decref(event->body);
 }
 
 void slot_tick(struct slot *slot)
 {
-    if (slot->stage == STAGE_FINDING && clock_now() > slot->sequence.deadline) {
+    if (slot->stage == STAGE_FINDING && slot->sequence.deadline > 0 &&
+        clock_now() > slot->sequence.deadline) {
         pool_cancel(slot->pool, slot->number);
         end_sequence(slot, NULL);
     }

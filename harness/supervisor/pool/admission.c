@@ -29,7 +29,7 @@ static uint64_t memory_held(const struct pool_slot *slot)
     return is_admitted(slot) ? max_u64(slot->reserved, resident) : resident;
 }
 
-/* Tasks that came earlier go first, or a stream of small ones would keep a large one waiting for ever. */
+/* Jobs that came earlier go first, or a stream of small ones would keep a large one waiting for ever. */
 static bool device_is_free(const struct pool *pool, const struct pool_slot *slot)
 {
     for (size_t i = 0; i < pool->limits.slots; i++) {

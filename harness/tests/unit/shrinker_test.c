@@ -1,10 +1,12 @@
 #include "model/result.h"
 #include "plan/plan.h"
+#include "supervisor/triage/finding.h"
 #include "supervisor/triage/shrink_numbers.h"
 #include "supervisor/triage/shrinker.h"
 #include "supervisor/triage/signature.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,12 +118,13 @@ Test(shrinker, runs_what_a_kind_offers_and_tells_it_each_outcome)
     tear_down(&fixture);
 }
 
-static void describe_nothing(struct description *description, struct param keys,
-                             const struct device_info *device)
+static void describe_size(struct description *description, struct param keys,
+                          const struct device_info *device)
 {
-    (void)description;
-    (void)keys;
     (void)device;
+    strbuf_add(&description->program, "kernel void k() {}\n");
+    strbuf_add(&description->case_file, "version: 1\n");
+    strbuf_printf(&description->cause, "size %" PRIu64, as_u64(param_at(keys, "size")));
 }
 
 Test(signature, of_a_generated_test_is_its_crash_site_where_that_is_in_the_driver)
@@ -134,7 +137,7 @@ Test(signature, of_a_generated_test_is_its_crash_site_where_that_is_in_the_drive
     cr_assert(same_failure(&fixture.kind, here, there));
     cr_assert_not(signature_needs_shrinking(in_kernel, &fixture.job));
 
-    fixture.kind.describe = describe_nothing;
+    fixture.kind.describe = describe_size;
     char *signature = signature_of(here, &fixture.job);
     cr_assert_str_eq(signature, "crash crash at libdriver.so+0x20 < libdriver.so+0x99");
     cr_assert(same_failure(&fixture.kind, here, here));
@@ -145,5 +148,84 @@ Test(signature, of_a_generated_test_is_its_crash_site_where_that_is_in_the_drive
     json_decref(here);
     json_decref(there);
     json_decref(in_kernel);
+    tear_down(&fixture);
+}
+
+/* Counts the size down from 9. Once two causes are known, it takes any failure for the first of them. */
+static bool count_down(struct shrink *shrink, struct param keys)
+{
+    (void)keys;
+    if (shrink->known_count == 2)
+        shrink->same_cause = shrink->known_causes[0];
+    shrink_set(shrink, "size", arena_printf(shrink->arena, "%" PRIu64, 9 - shrink->cursor++));
+    return shrink->last != SHRINK_PASSES && !shrink->same_cause;
+}
+
+/* Triages a test that fails from size `threshold` on, for at most `jobs` jobs. Returns its last record of
+ * each type, and leaves in `jobs` how many were run. */
+static json_t *triage(struct run *run, const struct planned_test *test, uint64_t threshold, size_t *jobs)
+{
+    struct finding finding;
+    struct job_sequence sequence;
+    const size_t most_jobs = *jobs;
+    cr_assert(finding_begin(&finding, run, test, outcome_of(true), (struct prelude){0}));
+    for (*jobs = 0; *jobs < most_jobs && finding_next(&finding, &sequence); ++*jobs)
+        finding_learn(&finding, outcome_of(number_of(&sequence.job, "size") >= threshold), 0);
+    finding_end(&finding);
+    json_t *records = json_object();
+    char *rest = run->journal.pending.data;
+    for (const char *line = strsep(&rest, "\n"); line[0]; line = strsep(&rest, "\n")) {
+        json_t *record = json_loads(line, 0, NULL);
+        json_object_set_new(records, field_text(record, "type"), record);
+    }
+    strbuf_release(&run->journal.pending);
+    return records;
+}
+
+Test(finding, of_generated_tests_is_one_for_each_cause_that_shrinking_leaves)
+{
+    static const struct {
+        uint64_t threshold;
+        size_t most_jobs;
+        const char *signature;
+        bool is_finding;
+        bool runs_jobs;
+    } rows[] = {
+        {7, 99, "fail wrong-data in sort: size 7", true, true},
+        {7, 99, "fail wrong-data in sort: size 7", false, true},
+        {3, 2, "fail wrong-data in s/c", true, true},
+        {5, 99, "fail wrong-data in sort: size 5", true, true},
+        {2, 99, "fail wrong-data in sort: size 7", false, false},
+    };
+    struct fixture fixture;
+    set_up(&fixture);
+    fixture.kind.shrink = count_down;
+    fixture.kind.describe = describe_size;
+    fixture.kind.cause_keys = NULL;
+    fixture.device.label = "gpu";
+    fixture.device.driver = &(const struct driver){0};
+    FILE *terminal = tmpfile();
+    const struct run_request request = {
+        .command = {(const char *[]){"clconform"}, 1}, .out = "out", .shrink_time = 1000};
+    struct run run = {.request = &request,
+                      .plan = fixture.plan,
+                      .limits.memory = GIB,
+                      .journal.progress = progress_open(terminal)};
+    struct target target = {.device = &fixture.device, .findings = json_object()};
+    const struct planned_test test = {.target = &target, .job = fixture.job};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        size_t jobs = rows[i].most_jobs;
+        json_t *records = triage(&run, &test, rows[i].threshold, &jobs);
+        const json_t *finding = json_object_get(records, "finding");
+        cr_expect_str_eq(field_text(json_object_get(records, "result"), "signature"), rows[i].signature);
+        cr_expect_str_eq(field_text(finding, "signature"), rows[i].is_finding ? rows[i].signature : "");
+        cr_expect_str_eq(field_text(finding, "program"), rows[i].is_finding ? "kernel void k() {}\n" : "");
+        cr_expect_str_eq(field_text(finding, "case_file"), rows[i].is_finding ? "version: 1\n" : "");
+        cr_expect_eq(jobs > 0, rows[i].runs_jobs, "row %zu", i);
+        json_decref(records);
+    }
+    progress_close(run.journal.progress);
+    fclose(terminal);
+    json_decref(target.findings);
     tear_down(&fixture);
 }
