@@ -52,14 +52,14 @@ static bool resolve(struct run *run, struct text_list ids, struct strbuf *error)
     run->after_plan = plan_of_ids(run, ids, error);
     if (!run->after_plan)
         return false;
-    json_t *indices = json_object();
+    struct text_table places = {0}; /* from 1 */
     for (size_t i = 0; i < plan_count(run->after_plan); i++)
-        json_object_set_new_nocheck(indices, plan_filter_id(run->after_plan, i, &run->arena), json_u64(i));
+        *text_table_number(&places, plan_filter_id(run->after_plan, i, &run->arena)) = i + 1;
     uint32_t *tests = arena_alloc(&run->arena, ids.count, sizeof *tests);
     size_t count = 0;
-    for (; count < ids.count && json_object_get(indices, ids.items[count]); count++)
-        tests[count] = (uint32_t)field_u64(indices, ids.items[count]);
-    json_decref(indices);
+    for (; count < ids.count && text_table_get_number(&places, ids.items[count]); count++)
+        tests[count] = (uint32_t)text_table_get_number(&places, ids.items[count]) - 1;
+    text_table_release(&places);
     if (count < ids.count)
         strbuf_printf(error, "clconform: --after %s: this must be one test's whole id\n", ids.items[count]);
     run->after = (struct prelude){run->after_plan, tests, count};

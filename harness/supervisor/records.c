@@ -116,8 +116,7 @@ void record_incident(struct run *run, const char *device, const struct baseline 
 {
     struct strbuf key = {0};
     strbuf_printf(&key, "%s %s", device, field_text(result, "id"));
-    if (!json_object_get(run->incidents, strbuf_text(&key))) {
-        count_one(run->incidents, strbuf_text(&key));
+    if (++*text_table_number(&run->incidents, strbuf_text(&key)) == 1) {
         json_t *record = json_pack("{sO ss}", "id", json_object_get(result, "id"), "device", device);
         json_object_update_missing(record, result);
         write_result(run, baseline, NULL, record);

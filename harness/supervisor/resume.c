@@ -179,10 +179,9 @@ static void enter_round(struct run *run, const json_t *record)
         return;
     run->round = field_u64(record, "round");
     for (size_t i = 0; i < run->target_count; i++)
-        json_object_clear(run->targets[i].finished);
+        text_table_release(&run->targets[i].resumed);
 }
 
-/* In `finished`, true is a test with a result, if only a first one, and false one that has only started. */
 static void restore(void *reader, json_t *record)
 {
     struct run *run = reader;
@@ -193,15 +192,16 @@ static void restore(void *reader, json_t *record)
     const bool is_result = message_is(record, "result");
     const bool is_pending = message_is(record, "pending");
     if (is_incident(record)) {
-        count_one(run->incidents, arena_printf(&run->arena, "%s %s", field_text(record, "device"), id));
+        ++*text_table_number(&run->incidents,
+                             arena_printf(&run->arena, "%s %s", field_text(record, "device"), id));
     } else if (target && message_is(record, "finding")) {
         count_one(target->findings, field_text(record, "signature"));
     } else if (target && (is_result || is_pending || message_is(record, "start"))) {
         enter_round(run, record);
         if (json_object_get(record, "not_run"))
-            json_object_del(target->finished, id);
+            *text_table_number(&target->resumed, id) = NOT_STARTED;
         else
-            json_object_set_new(target->finished, id, json_boolean(is_result || is_pending));
+            *text_table_number(&target->resumed, id) = is_result || is_pending ? HAS_RESULT : STARTED;
     }
 }
 
@@ -228,6 +228,6 @@ void resume_restore(struct run *run)
     record_header(run, true);
     for (size_t t = 0; t < run->target_count; t++)
         for (size_t test = 0; test < plan_count(run->plan); test++)
-            if (json_is_false(json_object_get(run->targets[t].finished, plan_id(run->plan, test))))
+            if (text_table_get_number(&run->targets[t].resumed, plan_id(run->plan, test)) == STARTED)
                 mark_cut_off(run, &run->targets[t], test);
 }

@@ -49,12 +49,8 @@ static bool add_target(struct run *run, const struct device *device, struct strb
     struct baseline baseline;
     if (!load_baseline(run, device->label, device->info.driver_version, &baseline, error))
         return false;
-    run->targets[run->target_count++] = (struct target){.device = device,
-                                                        .baseline = baseline,
-                                                        .finished = json_object(),
-                                                        .confirmed = json_object(),
-                                                        .findings = json_object(),
-                                                        .interrupted = json_object()};
+    run->targets[run->target_count++] = (struct target){
+        .device = device, .baseline = baseline, .findings = json_object(), .interrupted = json_object()};
     return true;
 }
 
@@ -143,8 +139,8 @@ static void release(struct run *run)
     for (size_t i = 0; i < run->target_count; i++) {
         struct target *target = &run->targets[i];
         baseline_release(&target->baseline);
-        json_decref(target->finished);
-        json_decref(target->confirmed);
+        text_table_release(&target->resumed);
+        text_table_release(&target->confirmed);
         json_decref(target->findings);
         json_decref(target->interrupted);
     }
@@ -156,7 +152,7 @@ static void release(struct run *run)
     plan_free(run->after_plan);
     plan_free(run->plan);
     json_decref(run->environment);
-    json_decref(run->incidents);
+    text_table_release(&run->incidents);
     json_decref(run->problems);
     arena_release(&run->arena);
 }
@@ -165,7 +161,6 @@ int run_all(const struct run_request *request)
 {
     struct run run = {.request = request,
                       .limits = request_limits(request),
-                      .incidents = json_object(),
                       .problems = json_array(),
                       .started = clock_now(),
                       .round = 1};

@@ -1,6 +1,7 @@
 /* The state of one run, which the supervisor's parts share. */
 #pragma once
 
+#include "base/text_table.h"
 #include "journal/baseline.h"
 #include "supervisor/journal.h"
 #include "supervisor/request.h"
@@ -12,16 +13,24 @@ struct prelude {
     size_t count;
 };
 
-/* A selected device. The JSON objects serve as sets and counters. */
+/* How far a test had come when its run was resumed. */
+enum progress_before {
+    NOT_STARTED,
+    STARTED,
+    HAS_RESULT /* if only a first one */
+};
+
+/* A selected device. */
 struct target {
     const struct device *device;
     struct baseline baseline;
-    json_t *finished;    /* ids that need not run in this round, because the run was resumed */
+    struct text_table
+        resumed;         /* id -> `enum progress_before`, for this round. A started test is not run again */
     json_t *interrupted; /* those of them whose triage is not done (triage/interrupted.h) */
-    json_t *confirmed;   /* signature -> how many of its failures came again in a fresh worker */
-    json_t *findings;    /* the signatures that have their finding */
-    bool has_leftovers;  /* a failure was traced to earlier tests, so any other may be */
-    uint64_t left_out;   /* tests that were not run, because their case kept hanging */
+    struct text_table confirmed; /* signature -> how many of its failures came again in a fresh worker */
+    json_t *findings;            /* the signatures that have their finding */
+    bool has_leftovers;          /* a failure was traced to earlier tests, so any other may be */
+    uint64_t left_out;           /* tests that were not run, because their case kept hanging */
     double test_seconds;
     double rerun_seconds;
     double shrink_seconds;
@@ -50,8 +59,8 @@ struct run {
     size_t target_count;
     struct output output;
     struct journal journal;
-    json_t *shared_process; /* the result of loading all drivers together, or NULL */
-    json_t *incidents;      /* "device id" of each discovery/ result on record */
+    json_t *shared_process;      /* the result of loading all drivers together, or NULL */
+    struct text_table incidents; /* "device id" of each discovery/ result on record */
     json_t *problems;
     double started;
     uint64_t round; /* from 1 */

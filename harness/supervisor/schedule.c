@@ -1,5 +1,7 @@
 #include "supervisor/schedule.h"
 
+#include "base/text_table.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -45,9 +47,9 @@ struct schedule {
     size_t slots;
     double time_limit;
     double turn; /* the seconds by which a lane must be behind to be worth changing workers for; 0 at first */
-    json_t *suites;      /* name -> number */
-    struct lane **grid;  /* by target, suite and phase */
-    struct lane **lanes; /* those of the grid that exist, oldest first */
+    struct text_table suites; /* name -> number, from 1 */
+    struct lane **grid;       /* by target, suite and phase */
+    struct lane **lanes;      /* those of the grid that exist, oldest first */
     size_t lane_count;
     struct lane **last; /* by slot */
 };
@@ -58,7 +60,6 @@ struct schedule *schedule_open(size_t targets, size_t slots, double time_limit)
     struct schedule *schedule = xmalloc(sizeof *schedule);
     *schedule = (struct schedule){.slots = slots,
                                   .time_limit = time_limit,
-                                  .suites = json_object(),
                                   .grid = xcalloc(cells, sizeof(struct lane *)),
                                   .lanes = xcalloc(cells, sizeof(struct lane *)),
                                   .last = xcalloc(slots, sizeof(struct lane *))};
@@ -72,7 +73,7 @@ void schedule_close(struct schedule *schedule)
         free(schedule->lanes[i]->claims);
         free(schedule->lanes[i]);
     }
-    json_decref(schedule->suites);
+    text_table_release(&schedule->suites);
     free(schedule->grid);
     free(schedule->lanes);
     free(schedule->last);
@@ -81,9 +82,10 @@ void schedule_close(struct schedule *schedule)
 
 static struct lane *lane_for(struct schedule *schedule, size_t target, const char *suite, enum phase phase)
 {
-    if (!json_object_get(schedule->suites, suite))
-        json_object_set_new_nocheck(schedule->suites, suite, json_u64(json_object_size(schedule->suites)));
-    const size_t number = field_u64(schedule->suites, suite) % MOST_SUITES;
+    uint64_t *place = text_table_number(&schedule->suites, suite);
+    if (*place == 0)
+        *place = schedule->suites.count;
+    const size_t number = (*place - 1) % MOST_SUITES;
     struct lane **cell = &schedule->grid[(target * MOST_SUITES + number) * PHASE_COUNT + phase];
     if (!*cell) {
         *cell = xmalloc(sizeof **cell);

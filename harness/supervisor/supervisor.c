@@ -56,7 +56,7 @@ static bool plan_round(struct supervisor *supervisor)
         const struct spec *spec = plan_spec(run->plan, index, &arena);
         for (size_t t = 0; t < run->target_count; t++) {
             struct planned_test test = {.target = &run->targets[t], .index = index};
-            const bool finished = json_object_get(test.target->finished, spec->id);
+            const bool finished = text_table_get_number(&test.target->resumed, spec->id) != NOT_STARTED;
             json_t *obstacle = finished ? NULL
                                         : job_prepare(&test.job, spec, test.target->device, run_seed(run),
                                                       run->limits.memory);
@@ -69,7 +69,7 @@ static bool plan_round(struct supervisor *supervisor)
         arena_release(&arena);
     }
     for (size_t t = 0; t < run->target_count; t++)
-        json_object_clear(run->targets[t].finished);
+        text_table_release(&run->targets[t].resumed);
     return any;
 }
 

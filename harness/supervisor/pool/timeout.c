@@ -36,7 +36,8 @@ enum timeout_state timeout_check(const struct timing *timing, const struct pool_
         limit = stall_limit_for_setup(fmax(timeout, limits->timeout));
 
     const bool is_default = job->timeout == 0 && !limits->timeout_is_fixed;
-    if (is_default && (job->expects_hang || field_u64(timing->hangs_by_call, call) >= KEEPS_HANGING)) {
+    if (is_default &&
+        (job->expects_hang || text_table_get_number(&timing->hangs_by_call, call) >= KEEPS_HANGING)) {
         limit.asleep = fmin(timeout, 1 + 5 * timing->longest_stall + 10 * estimate);
         const double compile = job->expects_hang ? EXPECTED_HANG_COMPILE_SECONDS : COMPILE_SECONDS;
         limit.computing = in_setup ? limit.computing : fmin(timeout, limit.asleep + compile);
@@ -61,13 +62,6 @@ static char *case_name(const struct pool_job *job)
     return strbuf_take(&name);
 }
 
-static void count_hang(json_t **counts, const char *name)
-{
-    if (!*counts)
-        *counts = json_object();
-    json_object_set_new_nocheck(*counts, name, json_u64(field_u64(*counts, name) + 1));
-}
-
 void timing_learn(struct timing *timing, const struct pool_job *job, const json_t *result,
                   double longest_stall)
 {
@@ -77,11 +71,11 @@ void timing_learn(struct timing *timing, const struct pool_job *job, const json_
         return;
     timing->hang_seconds += field_real(result, "seconds");
     char *name = case_name(job);
-    count_hang(&timing->hangs_by_case, name);
+    ++*text_table_number(&timing->hangs_by_case, name);
     free(name);
     /* A case with its own timeout may be a probe for one particular hang, which says little of others. */
     if (job->timeout == 0)
-        count_hang(&timing->hangs_by_call, field_text(result, "call"));
+        ++*text_table_number(&timing->hangs_by_call, field_text(result, "call"));
 }
 
 json_t *timing_rule_out(const struct timing *timing, const struct pool_job *job)
@@ -89,7 +83,7 @@ json_t *timing_rule_out(const struct timing *timing, const struct pool_job *job)
     if (timing->hang_seconds < MOST_HANG_SECONDS)
         return NULL;
     char *name = case_name(job);
-    const bool keeps_hanging = field_u64(timing->hangs_by_case, name) >= KEEPS_HANGING;
+    const bool keeps_hanging = text_table_get_number(&timing->hangs_by_case, name) >= KEEPS_HANGING;
     free(name);
     if (!keeps_hanging)
         return NULL;
@@ -100,6 +94,6 @@ json_t *timing_rule_out(const struct timing *timing, const struct pool_job *job)
 
 void timing_release(struct timing *timing)
 {
-    json_decref(timing->hangs_by_call);
-    json_decref(timing->hangs_by_case);
+    text_table_release(&timing->hangs_by_call);
+    text_table_release(&timing->hangs_by_case);
 }

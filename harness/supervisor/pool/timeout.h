@@ -2,6 +2,7 @@
  * here, and none of it reads a clock or a process. */
 #pragma once
 
+#include "base/text_table.h"
 #include "supervisor/pool/pool.h"
 #include "supervisor/process/stall.h"
 
@@ -10,8 +11,8 @@ struct timing {
     double slowness;      /* how many times slower than two CPU cores it is; 0 until measured */
     double longest_stall; /* outside builds, in a test that then passed */
     double hang_seconds;
-    json_t *hangs_by_call;
-    json_t *hangs_by_case;
+    struct text_table hangs_by_call;
+    struct text_table hangs_by_case;
 };
 
 enum timeout_state {

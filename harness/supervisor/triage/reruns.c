@@ -51,7 +51,7 @@ static uint32_t reruns_of_failure(const struct reruns *reruns)
     if (listed_verdict(reruns) == VERDICT_FLAKY)
         return RERUNS_OF_LISTED_FLAKE;
     char *signature = signature_of(result, &reruns->test->job);
-    const uint64_t confirmed = field_u64(target->confirmed, signature);
+    const uint64_t confirmed = text_table_get_number(&target->confirmed, signature);
     free(signature);
     const bool is_hang = result_verdict(result) == VERDICT_TIMEOUT;
     if (confirmed >= (is_hang ? 1 : CONFIRMED_ENOUGH) && !(target->has_leftovers && reruns->history.count)) {
@@ -149,7 +149,7 @@ static void conclude_confirmed(struct reruns *reruns)
     reruns->stage = RERUN_DONE;
     result_add_detail(result, "failed %u of %u times", reruns->failures, reruns->failures);
     char *signature = signature_of(result, &reruns->test->job);
-    count_one(reruns->test->target->confirmed, signature);
+    ++*text_table_number(&reruns->test->target->confirmed, signature);
     free(signature);
 }
 

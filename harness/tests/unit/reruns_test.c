@@ -38,7 +38,7 @@ static void begin(struct fixture *fixture, const char *status, size_t earlier_co
 {
     static const char cases[] = "{version: 1, suite: s, cases: [{name: a, kind: alloc, size: 1..21}]}";
     struct strbuf error = {0};
-    *fixture = (struct fixture){.request.shrink_time = 1000, .target.confirmed = json_object()};
+    *fixture = (struct fixture){.request.shrink_time = 1000};
     struct plan *plan = plan_load_text(&(struct plan_request){.profile = PROFILE_DEFAULT}, "s.yaml", cases,
                                        strlen(cases), &error);
     const char *line = arena_printf(&fixture->arena, "s/a/size=21,%s\n", status);
@@ -60,7 +60,7 @@ static const char *end(struct fixture *fixture)
     const char *verdict = outcome.result ? verdict_name(result_verdict(outcome.result)) : "none";
     job_outcome_release(&outcome);
     baseline_release(&fixture->target.baseline);
-    json_decref(fixture->target.confirmed);
+    text_table_release(&fixture->target.confirmed);
     plan_free(fixture->run.plan);
     arena_release(&fixture->arena);
     return verdict;
