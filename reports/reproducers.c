@@ -87,9 +87,18 @@ static void add_facts(struct strbuf *markdown, const struct report_finding *find
     arena_release(&arena);
 }
 
+/* A folder, named with its last slash, is the one value of OCL_ICD_VENDORS that every loader takes. */
 static void add_build_lines(struct strbuf *lines, const struct report_finding *finding)
 {
     strbuf_printf(lines, "cc %s.c -lOpenCL -o repro\n", finding->repro_name);
+    const char *library = field_text(finding->device->record, "library");
+    /* A libOpenCL that is itself the driver reads no .icd file. */
+    if (*library && strcmp(library, field_text(finding->device->part->run, "loader")) != 0) {
+        strbuf_add(lines, "vendors=$(mktemp -d) && printf '%s\\n' ");
+        escape_shell(lines, library);
+        strbuf_add(lines, " >\"$vendors/driver.icd\"\n");
+        strbuf_add(lines, "env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS=\"$vendors/\" ");
+    }
     const char *name = NULL;
     json_t *value = NULL;
     json_t *environment = json_object_get(finding->device->part->run, "environment");
@@ -100,12 +109,6 @@ static void add_build_lines(struct strbuf *lines, const struct report_finding *f
         escape_shell(lines, name);
         strbuf_add_char(lines, '=');
         escape_shell(lines, json_string_value(value));
-        strbuf_add_char(lines, ' ');
-    }
-    const char *icd = field_text(finding->device->record, "icd");
-    if (*icd) {
-        strbuf_add(lines, "OCL_ICD_VENDORS=");
-        escape_shell(lines, icd);
         strbuf_add_char(lines, ' ');
     }
     strbuf_add(lines, "./repro\n");

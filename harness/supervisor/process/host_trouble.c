@@ -16,6 +16,7 @@ enum {
 
 /* The largest step in which a driver's address space grows by itself: a library, or a thread's heap. */
 static const uint64_t driver_step = 256 * MIB;
+static const uint64_t usual_driver_size = 512 * MIB;
 
 struct evidence {
     const struct failure_site *site;
@@ -58,6 +59,9 @@ static bool lacks_linker(const struct evidence *evidence, struct strbuf *cause)
 /* A limit that a test has lowered for itself is the test's, and what the driver does under it counts. */
 static bool is_near_limit(const struct evidence *evidence, int resource, struct limit_use use)
 {
+    /* Nothing is measured where a driver's own signal handler has taken the place of ours. */
+    if (!use.limit)
+        use = (struct limit_use){host_limit(resource), usual_driver_size};
     return use.limit != UINT64_MAX && use.limit == host_limit(resource) &&
            capped_sum(use.used, capped_sum(evidence->site->memory, driver_step)) > use.limit;
 }
