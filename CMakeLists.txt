@@ -38,7 +38,7 @@ target_link_libraries(harness PUBLIC ${dependency_libraries} Threads::Threads ${
 
 if(CLCONFORM_SANITIZE OR CLCONFORM_FUZZ)
     set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-    target_compile_options(harness PUBLIC ${sanitizers} -O1 -g -fno-omit-frame-pointer)
+    target_compile_options(harness PUBLIC ${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
     target_link_options(harness PUBLIC ${sanitizers})
 endif()
 

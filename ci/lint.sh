@@ -16,7 +16,11 @@ sources() {
 }
 
 check_format() {
-    { sources c && sources h && sources cl; } | xargs -0 -r "$CLANG_FORMAT" --dry-run --Werror
+    if ! command -v clang-format-14 >/dev/null; then
+        echo "SKIPPED the check of formatting: it needs clang-format-14, which $SYSTEM does not have"
+        return
+    fi
+    { sources c && sources h && sources cl; } | xargs -0 -r clang-format-14 --dry-run --Werror
 }
 
 check_scripts() {
@@ -26,9 +30,14 @@ check_scripts() {
 # One file a process: clang-tidy 14 loses track of va_start in every file after its first.
 # A debug configuration has none of gcc's own tuning flags, and the reproducers' templates are only fragments.
 check_c() {
+    local tidy=(clang-tidy-14)
+    if ! command -v clang-tidy-14 >/dev/null; then
+        echo "SKIPPED clang-tidy's clang-analyzer-* checks: they need clang-tidy-14, which $SYSTEM does not have"
+        tidy=(clang-tidy '--checks=-clang-analyzer-*')
+    fi
     cmake -S . -B build-lint -DCMAKE_BUILD_TYPE=Debug -DCLCONFORM_TESTS=ON -DCLCONFORM_FUZZ=ON >/dev/null &&
         sources c | sed -z '\|reports/templates/|d' |
-        xargs -0 -r -n 1 -P "$(nproc)" "$CLANG_TIDY" -p build-lint --quiet 2>&1 |
+        xargs -0 -r -n 1 -P "$(nproc)" "${tidy[@]}" -p build-lint --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

@@ -4,10 +4,13 @@
 # shellcheck disable=SC1091 # a file of the system
 SYSTEM=$(source /etc/os-release 2>/dev/null && echo "${ID:-} ${VERSION_ID:-}") || SYSTEM=unknown
 
-# Other versions of clang-format and clang-tidy object to other things, so version 14 is used where the system has it.
+# Each version of clang-format lays code out differently, and each of clang's analyzer follows other paths, so only
+# version 14 of either can fail CI. Debian 13 has neither that version nor Oclgrind.
 case $SYSTEM in
-'debian 12' | 'ubuntu 22.04' | 'ubuntu 24.04') readonly CLANG_FORMAT=clang-format-14 CLANG_TIDY=clang-tidy-14 ;;
-*) readonly CLANG_FORMAT=clang-format CLANG_TIDY=clang-tidy ;;
+'debian 12' | 'ubuntu 22.04' | 'ubuntu 24.04')
+    readonly CLANG_PACKAGES=(clang-format-14 clang-tidy-14) OCLGRIND_PACKAGES=(oclgrind)
+    ;;
+*) readonly CLANG_PACKAGES=(clang-tidy) OCLGRIND_PACKAGES=() ;;
 esac
 
 # Ubuntu has Chromium only as a snap, which cannot read the tests' files in /tmp. The browser tests use Chrome there,
@@ -19,10 +22,10 @@ esac
 
 readonly RUN_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev opencl-c-headers pocl-opencl-icd libyaml-dev
     libjansson-dev)
-readonly LINT_PACKAGES=("${RUN_PACKAGES[@]}" libcriterion-dev "$CLANG_FORMAT" "$CLANG_TIDY" shellcheck)
+readonly LINT_PACKAGES=("${RUN_PACKAGES[@]}" libcriterion-dev "${CLANG_PACKAGES[@]}" shellcheck)
 # shellcheck disable=SC2034 # read by test.sh
 readonly TEST_PACKAGES=("${LINT_PACKAGES[@]}" python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml
-    oclgrind libxml2-utils "${BROWSER_PACKAGES[@]}")
+    "${OCLGRIND_PACKAGES[@]}" libxml2-utils "${BROWSER_PACKAGES[@]}")
 
 is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]

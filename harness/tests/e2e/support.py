@@ -18,6 +18,7 @@ import os
 import shlex
 import subprocess
 import tempfile
+import unittest
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,8 @@ BUILD = (ROOT / os.environ.get("CLCONFORM_BUILD", "build")).resolve()
 BINARY = BUILD / "clconform"
 LAYER = BUILD / "libfaulty.so"
 POCL_ICD = Path("/etc/OpenCL/vendors/pocl.icd")
+# A test that passes this to the binary is skipped where it is missing, as on Debian 13.
+OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 
 # Only a backstop: no test may depend on how long a run takes.
 TIMEOUT_SECONDS = 300
@@ -132,6 +135,9 @@ class Harness:
         self, *arguments: object, faulty: str | None = None, env: Variables | None = None, **popen: Any
     ) -> subprocess.Popen[str]:
         """Starts the binary in a session of its own, for tests that signal it. Pass the process to finish()."""
+        if OCLGRIND in map(str, arguments) and not Path(OCLGRIND).exists():
+            test = os.environ["PYTEST_CURRENT_TEST"].split()[0]
+            raise unittest.SkipTest(f"{test} needs Oclgrind, which is not installed")
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **popen}
         process = subprocess.Popen(
             [str(word) for word in (BINARY, *arguments)],

@@ -52,7 +52,7 @@ def test_lists_expect_a_finding_for_each_defect_and_no_failure_of_a_lawful_mode(
 
 def test_every_mode_is_tried():
     tried = set().union(*(catch.mode_names for catch in CATCHES))
-    for path in set(Path(__file__).parent.glob("test_*.py")) - {Path(__file__)}:
+    for path in set(Path(__file__).parent.glob("*.py")) - {Path(__file__)}:
         for text in re.findall(r"""["']([a-z][\w.:,{}-]*)["']""", path.read_text()):
             tried |= names_in(text)
 
