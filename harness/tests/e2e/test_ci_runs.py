@@ -133,9 +133,9 @@ def test_resume_after_a_kill(clconform):
         ((case, "--baseline", clconform.case("s/a,Fail\n", "known.csv")), None, "another baseline"),
         ((case, "--device", 1), {"POCL_DEVICES": "pthread basic"}, "its device was pocl-cpu,"),
         ((case,), {"POCL_MAX_WORK_GROUP_SIZE": "8"}, "its max_wg was"),
-        ((case,), None, "its FAULTY_MODE was hang:3, and is now not set"),
+        ((case,), {"FAULTY_MODE": "hang:4"}, "its FAULTY_MODE was hang:3, and is now hang:4"),
     ]:
-        refused = clconform(*words, "--resume", env=env)
+        refused = clconform(*words, "--resume", faulty=HANGS_IN_THIRD, env=env)
         assert refused.status == 2 and cause in refused.stderr
         assert journal.read_bytes() == torn
 
