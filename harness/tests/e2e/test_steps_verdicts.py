@@ -83,6 +83,22 @@ def test_a_wrong_local_size_of_a_kernel_skips_no_scan(clconform):
     assert result["verdict"] == "warn" and result["bytes_checked"] > 0
 
 
+def test_a_scalar_of_a_built_in_case_does_not_wrap(clconform):
+    """The case passes `{uint: size}`."""
+    run = clconform("--filter", "blocks/barrier-in-long-loop/group=3/size=65537", "--set", "size=2^32")
+
+    assert run.status == 3 and set(run.verdicts.values()) == {"error"}
+    assert all("does not fit its type" in result["message"] for result in run.results.values())
+
+
+def test_a_launch_past_the_constant_limit_breaks_no_requirement(clconform):
+    test_id = "limits/too-much-constant/size=constant_mem+4"
+
+    result = clconform("--filter", test_id, "--shrink-time", 0, faulty="constant-buffer-not-enforced").results[test_id]
+
+    assert (result["verdict"], result["rule"]["type"]) == ("fail", "robustness")
+
+
 def peak_kib(clconform, steps, times):
     path = clconform.case(suite(c=f"steps: [{FLOATS}, repeat: {{times: {times}, steps: [{steps}]}}, check: {{buffer: a, equals: 0}}]"))
     with open(clconform.folder / "log", "w") as log:

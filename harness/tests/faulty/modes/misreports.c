@@ -20,13 +20,13 @@ static cl_int shrink_global_memory(cl_device_id device, cl_device_info name, siz
     return status;
 }
 
-static cl_int double_kernel_group(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
-                                  size_t size, void *value, size_t *size_ret)
+static cl_int scale_kernel_group(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
+                                 size_t size, void *value, size_t *size_ret)
 {
     cl_int status = self.next.clGetKernelWorkGroupInfo(kernel, device, name, size, value, size_ret);
 
     if (status == CL_SUCCESS && value && name == CL_KERNEL_WORK_GROUP_SIZE)
-        *(size_t *)value *= 2;
+        *(size_t *)value *= (size_t)self.variant;
     return status;
 }
 
@@ -84,7 +84,9 @@ static const struct faulty_mode modes[] = {
     {"max-alloc-above-global", FAULTY_DEFECT, "Global memory is reported as half the largest allocation.",
      .hooks.clGetDeviceInfo = shrink_global_memory},
     {"kernel-group-above-device", FAULTY_DEFECT, "A kernel's largest group is reported as twice what it is.",
-     .hooks.clGetKernelWorkGroupInfo = double_kernel_group},
+     .variant = 2, .hooks.clGetKernelWorkGroupInfo = scale_kernel_group},
+    {"kernel-group-zero", FAULTY_DEFECT, "A kernel's largest group is reported as 0.", .variant = 0,
+     .hooks.clGetKernelWorkGroupInfo = scale_kernel_group},
     {"kernel-local-size-zero", FAULTY_DEFECT, "CL_KERNEL_LOCAL_MEM_SIZE is always 0.",
      .variant = COUNTS_NOTHING, .hooks.clGetKernelWorkGroupInfo = undercount_local_memory},
     {"kernel-local-size-garbage", FAULTY_DEFECT, "CL_KERNEL_LOCAL_MEM_SIZE is always N.",
