@@ -74,20 +74,20 @@ static enum change change_between(const struct report_test *before, const struct
 static size_t pair_tests(const struct report_device *before, const struct report_device *after,
                          struct test_pair *pairs)
 {
-    struct name_index index = {0};
+    struct text_table index = {0};
     size_t count = 0;
     for (size_t i = 0; i < after->test_count; i++) {
-        name_index_place(&index, after->tests[i]->id, count);
+        text_table_place(&index, after->tests[i]->id);
         pairs[count++].after = after->tests[i];
     }
     for (size_t i = 0; i < before->test_count; i++) {
-        const size_t place = name_index_place(&index, before->tests[i]->id, count);
+        const size_t place = text_table_place(&index, before->tests[i]->id);
         count += place == count;
         pairs[place].before = before->tests[i];
     }
     for (size_t i = 0; i < count; i++)
         pairs[i].change = change_between(pairs[i].before, pairs[i].after);
-    name_index_release(&index);
+    text_table_release(&index);
     return count;
 }
 
@@ -132,7 +132,7 @@ static void print_changes(struct comparison *comparison, const struct test_pair 
 static void print_side(const struct console *console, const char *side, const struct report_device *device)
 {
     struct strbuf name = {0};
-    if (device->record) {
+    if (device->is_tested) {
         strbuf_add(&name, ", ");
         word_device(&name, device->info);
     }
@@ -152,7 +152,7 @@ static void compare_devices(struct comparison *comparison, const struct report_d
     print_side(&comparison->console, "+++", after);
     struct test_pair *pairs = xcalloc(before->test_count + after->test_count, sizeof *pairs);
     const size_t count = pair_tests(before, after, pairs);
-    if (after->record)
+    if (after->is_tested)
         comparison->shared += before->test_count + after->test_count - count;
     for (enum change change = 0; change < CHANGE_COUNT; change++)
         print_changes(comparison, pairs, count, change);
@@ -171,7 +171,7 @@ static void compare_runs(struct comparison *comparison, const struct report *bef
         if (taken[i])
             continue;
         compare_devices(comparison, before->devices[i], NULL);
-        comparison->lost_device |= before->devices[i]->record != NULL;
+        comparison->lost_device |= before->devices[i]->is_tested;
     }
     free(partners);
     free(taken);
@@ -187,7 +187,7 @@ static void print_caveats(const struct comparison *comparison, const struct repo
                           const struct report *after)
 {
     const struct console *console = &comparison->console;
-    if (field_u64(before->parts[0]->run, "seed") != field_u64(after->parts[0]->run, "seed"))
+    if (before->parts[0]->run->seed != after->parts[0]->run->seed)
         console_print(console, TINT_NONE, "The runs have different seeds, and so different data.\n");
     if (is_incomplete(before))
         console_print(console, TINT_NONE, "The old run is incomplete.\n");

@@ -1,8 +1,6 @@
 /* Whether the journals hold a whole run, and the exit status that follows. */
 #include "reports/report.h"
 
-#include <string.h>
-
 enum {
     MOST_NAMED = 16 /* missing shards, and unfinished tests, of one device */
 };
@@ -14,33 +12,20 @@ PRINTF_LIKE(2) static void add_problem(struct report *report, const char *format
     va_start(arguments, format);
     strbuf_vprintf(&text, format, arguments);
     va_end(arguments);
-    json_t *problem = json_text(strbuf_text(&text));
+    text_table_place(&report->problems, strbuf_text(&text));
     strbuf_release(&text);
-
-    bool repeated = false;
-    for (size_t i = 0; i < json_array_size(report->problems); i++)
-        repeated = repeated || json_equal(problem, json_array_get(report->problems, i));
-    if (!repeated)
-        json_array_append(report->problems, problem);
-    json_decref(problem);
-}
-
-static const char *stop_of(const struct report_part *part)
-{
-    return field_text(part->end, "stopped");
 }
 
 static bool failed_fast(const struct report_part *part)
 {
-    return strcmp(stop_of(part), "fail-fast") == 0;
+    return part->end && part->end->stopped == STOP_FAIL_FAST;
 }
 
 static const char *name_of(struct report *report, const struct report_part *part)
 {
-    if (!field_u64(part->run, "shards"))
+    if (!part->run->shards)
         return "the run";
-    return arena_printf(&report->arena, "shard %" PRIu64 "/%" PRIu64, field_u64(part->run, "shard"),
-                        field_u64(part->run, "shards"));
+    return arena_printf(&report->arena, "shard %" PRIu64 "/%" PRIu64, part->run->shard, part->run->shards);
 }
 
 static void check_ending(struct report *report, const struct report_part *part)
@@ -48,17 +33,16 @@ static void check_ending(struct report *report, const struct report_part *part)
     const char *name = name_of(report, part);
     if (!part->end)
         add_problem(report, "%s did not finish: its journal has no end (--resume continues it)", name);
-    else if (strcmp(stop_of(part), "signal") == 0)
+    else if (part->end->stopped == STOP_SIGNAL)
         add_problem(report, "%s was stopped by a signal (--resume continues it)", name);
-    else if (strcmp(stop_of(part), "time-limit") == 0)
+    else if (part->end->stopped == STOP_TIME_LIMIT)
         add_problem(report, "%s reached its time limit", name);
-    else if (*stop_of(part) && !failed_fast(part))
-        add_problem(report, "%s was stopped: %s", name, stop_of(part));
+    else if (part->end->stopped == STOP_ERROR)
+        add_problem(report, "%s was stopped early", name);
 
-    const json_t *problems = json_object_get(part->end, "problems");
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        const char *line = json_string_value(json_array_get(problems, i));
-        add_problem(report, "%s", line ? line : "a problem that the journal does not describe");
+    for (size_t i = 0; part->end && i < part->end->problems.count; i++) {
+        const char *line = part->end->problems.items[i];
+        add_problem(report, "%s", *line ? line : "a problem that the journal does not describe");
     }
 }
 
@@ -77,8 +61,8 @@ static void check_share(struct report *report, const struct report_device *devic
 /* A refusal that is only a warning says nothing of what the device computes. */
 static bool checked_something(const struct report_test *test)
 {
-    const bool only_refused = test->verdict == VERDICT_WARN && !test->bytes_checked &&
-                              strcmp(field_text(test->result, "symptom"), "refused") == 0;
+    const bool only_refused =
+        test->verdict == VERDICT_WARN && !test->bytes_checked && test->result->symptom == SYMPTOM_REFUSED;
     return test->verdict != VERDICT_SKIP && test->verdict != VERDICT_ERROR && !only_refused &&
            !is_discovery(test->id, test->kind);
 }
@@ -92,7 +76,7 @@ static void check_tests(struct report *report, const struct report_device *devic
         check_share(report, device, share);
         cut_short = cut_short || failed_fast(share->part);
         /* With more shards than tests, some shards are rightly empty. */
-        had_work = had_work || share->planned > 0 || !field_u64(share->part->run, "shards");
+        had_work = had_work || share->planned > 0 || !share->part->run->shards;
     }
     if (cut_short)
         return;
@@ -112,14 +96,14 @@ static void check_tests(struct report *report, const struct report_device *devic
 static bool has_shard(const struct report_device *device, uint64_t shard)
 {
     for (size_t i = 0; i < device->share_count; i++)
-        if (field_u64(device->shares[i].part->run, "shard") == shard)
+        if (device->shares[i].part->run->shard == shard)
             return true;
     return false;
 }
 
 static void check_shards(struct report *report, const struct report_device *device)
 {
-    const uint64_t shards = field_u64(device->part->run, "shards");
+    const uint64_t shards = device->part->run->shards;
     uint64_t missing = 0;
     for (uint64_t i = 0; i < shards && missing < MOST_NAMED; i++) {
         if (has_shard(device, i + 1))
@@ -145,12 +129,12 @@ void report_find_problems(struct report *report, bool every_shard)
     bool has_device = false;
     for (size_t i = 0; i < report->device_count; i++) {
         const struct report_device *device = report->devices[i];
-        has_device = has_device || device->record;
+        has_device = has_device || device->is_tested;
         check_tests(report, device);
-        if (every_shard && device->record)
+        if (every_shard && device->is_tested)
             check_shards(report, device);
     }
-    if (json_array_size(report->problems) > 0)
+    if (report->problems.count > 0)
         return;
     if (!has_device)
         add_problem(report, "no device was tested");
@@ -161,7 +145,7 @@ void report_find_problems(struct report *report, bool every_shard)
 enum exit_status report_status(const struct report *report)
 {
     const struct tally *tally = &report->tally;
-    if (json_array_size(report->problems) > 0 || tally->verdicts[VERDICT_ERROR])
+    if (report->problems.count > 0 || tally->verdicts[VERDICT_ERROR])
         return EXIT_INCOMPLETE;
     const bool unexpected = tally->standings[STANDING_NEW] || tally->standings[STANDING_WORSE] ||
                             tally->standings[STANDING_FIXED] || report->stale_lines;

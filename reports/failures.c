@@ -7,15 +7,10 @@ enum {
     LONGEST_COMMENT = 400
 };
 
-static const json_t *listing_of(const struct report_test *test)
-{
-    return json_object_get(test->result, "baseline");
-}
-
 /* A line that still holds stays as it is: a known flake that passed this time is still a flake. */
 static bool keeps_its_line(const struct report_test *test)
 {
-    return !standing_fails(test->standing) && *field_text(listing_of(test), "status");
+    return !standing_fails(test->standing) && *test->result->baseline.status;
 }
 
 static void add_comment(struct strbuf *csv, const char *text)
@@ -31,12 +26,12 @@ static bool has_improved(const struct report_test *test)
 {
     const bool is_steady = test->verdict == VERDICT_FAIL || test->verdict == VERDICT_WARN;
     return is_steady && test->standing == STANDING_KNOWN &&
-           strcmp(field_text(listing_of(test), "status"), baseline_status(VERDICT_FLAKY)) != 0;
+           strcmp(test->result->baseline.status, baseline_status(VERDICT_FLAKY)) != 0;
 }
 
 static void add_line(struct strbuf *csv, const struct report_test *test)
 {
-    const char *status = keeps_its_line(test) && !has_improved(test) ? field_text(listing_of(test), "status")
+    const char *status = keeps_its_line(test) && !has_improved(test) ? test->result->baseline.status
                                                                      : baseline_status(test->verdict);
     word_one_line(csv, test->id, strlen(test->id));
     strbuf_add_char(csv, ',');
@@ -51,7 +46,7 @@ static bool is_listed_whole(const struct report_finding *finding)
 
 static void add_finding(struct strbuf *csv, const struct report_finding *finding)
 {
-    const char *reason = field_text(listing_of(finding->example), "reason");
+    const char *reason = finding->example->result->baseline.reason;
     add_comment(csv, finding->type == FINDING_KNOWN && *reason ? reason : finding->example->message);
     for (size_t i = 0; i < finding->test_count; i++)
         add_line(csv, finding->tests[i]);
@@ -64,7 +59,7 @@ static void add_dormant_lines(struct strbuf *csv, const struct report_device *de
         const struct report_test *test = device->tests[i];
         if (is_listed_whole(test->finding) || !keeps_its_line(test))
             continue;
-        const char *reason = field_text(listing_of(test), "reason");
+        const char *reason = test->result->baseline.reason;
         if (!last_reason || strcmp(reason, last_reason) != 0)
             add_comment(csv, reason);
         last_reason = reason;
@@ -75,7 +70,7 @@ static void add_dormant_lines(struct strbuf *csv, const struct report_device *de
 /* Only a run of the built-in suites has an edition. */
 static void add_edition(struct strbuf *csv, const struct report_device *device)
 {
-    const uint64_t edition = device->record ? field_u64(device->part->run, "edition") : 0;
+    const uint64_t edition = device->is_tested ? device->part->run->edition : 0;
     if (edition)
         strbuf_printf(csv, "# " BASELINE_EDITION_WORDS "%" PRIu64 "\n", edition);
 }
@@ -85,10 +80,10 @@ static void write_device(const struct report *report, const struct report_device
 {
     struct strbuf text = {0};
     struct strbuf csv = {0};
-    if (device->record)
+    if (device->is_tested)
         word_device(&text, device->info);
     strbuf_add(&csv, "# Known failures of ");
-    word_one_line(&csv, device->record ? strbuf_text(&text) : device->label, LONGEST_COMMENT);
+    word_one_line(&csv, device->is_tested ? strbuf_text(&text) : device->label, LONGEST_COMMENT);
     strbuf_add_char(&csv, '\n');
     add_edition(&csv, device);
     const size_t heading = csv.length;
@@ -101,7 +96,7 @@ static void write_device(const struct report *report, const struct report_device
     /* A device with no failure gets a file too, or it would fall back on that of its sibling. */
     strbuf_truncate(&text, 0);
     strbuf_printf(&text, "%s/%s.csv", folder, device->file_name);
-    if (device->record || csv.length > heading)
+    if (device->is_tested || csv.length > heading)
         output_write(output, strbuf_text(&text), &csv);
     strbuf_release(&csv);
     strbuf_release(&text);

@@ -11,31 +11,27 @@ bool is_discovery(const char *id, const char *kind)
     return strncmp(id, "discovery/", strlen("discovery/")) == 0 && (!*kind || strcmp(kind, "discovery") == 0);
 }
 
-enum standing standing_of(const json_t *result, bool strict)
+enum standing standing_of(const struct result *result, bool strict)
 {
-    const enum verdict verdict = verdict_named(field_text(result, "verdict"));
-    const char *name = field_text(result, "standing");
+    const enum verdict verdict = result->verdict;
     if (verdict == VERDICT_ERROR)
         return STANDING_NEW;
     if (verdict_severity(verdict) == 0)
-        return strcmp(name, standing_name(STANDING_FIXED)) == 0 ? STANDING_FIXED : STANDING_AS_EXPECTED;
-    for (enum standing standing = STANDING_KNOWN; standing <= STANDING_FIXED; standing++)
-        if (strcmp(name, standing_name(standing)) == 0)
-            return standing;
+        return result->standing == STANDING_FIXED ? STANDING_FIXED : STANDING_AS_EXPECTED;
+    if (result->standing != STANDING_AS_EXPECTED)
+        return result->standing;
     return verdict_fails(verdict, strict) ? STANDING_NEW : STANDING_AS_EXPECTED;
 }
 
-double fold_seconds(const json_t *record)
+double fold_seconds(double seconds)
 {
-    const double seconds = field_real(record, "seconds");
     return seconds > 0 ? fmin(seconds, longest_seconds) : 0;
 }
 
 static const char *shared_text(struct report *report, const char *text)
 {
-    if (!json_object_get(report->texts, text))
-        json_object_set_new_nocheck(report->texts, text, json_string_nocheck(text));
-    return field_text(report->texts, text);
+    const size_t place = text_table_place(&report->texts, text);
+    return report->texts.texts[place];
 }
 
 struct report_test *fold_new_test(struct report *report, const char *id)
@@ -50,6 +46,7 @@ struct report_test *fold_new_test(struct report *report, const char *id)
         .about = "",
         .message = "not run: the journal has no result for it",
         .not_run = "no result",
+        .result = report->no_result,
         .verdict = VERDICT_SKIP,
     };
     strbuf_release(&suite);
@@ -63,30 +60,31 @@ static struct test_history *history_of(struct report *report, struct report_test
     return test->history;
 }
 
-static void keep_first(json_t **list, json_t *item, size_t limit)
+static void keep_first(struct record_list *list, struct record *record)
 {
-    if (!*list)
-        *list = json_array();
-    if (json_array_size(*list) < limit)
-        json_array_append(*list, item);
+    if (list->count < RECORDS_KEPT)
+        record_list_add(list, record);
 }
 
-static void fold_retry(struct test_history *history, json_t *record)
+static void fold_retry(struct test_history *history, struct record *record)
 {
-    const bool injected = field_flag(record, "injected");
+    const bool injected = record->retry.injected;
     history->retries[injected]++;
-    keep_first(&history->attempts[injected], record, RECORDS_KEPT);
+    keep_first(&history->attempts[injected], record);
 }
 
 /* A later round replaces a measurement, unless that one explains what went wrong. */
-static void fold_measurement(struct test_history *history, json_t *record, bool went_wrong)
+static void fold_measurement(struct record_list *kept, struct record *record, bool went_wrong)
 {
-    const char *name = field_text(record, "name");
-    if (!history->measurements)
-        history->measurements = json_object();
-    const bool seen = json_object_get(history->measurements, name) != NULL;
-    if (seen ? !went_wrong : json_object_size(history->measurements) < RECORDS_KEPT)
-        json_object_set(history->measurements, name, record);
+    size_t place = 0;
+    while (place < kept->count && strcmp(kept->items[place]->measurement.name, record->measurement.name) != 0)
+        place++;
+    if (place == kept->count) {
+        keep_first(kept, record);
+    } else if (!went_wrong) {
+        record_release(kept->items[place]);
+        kept->items[place] = record_keep(record);
+    }
 }
 
 /* Of a test's rounds, the first with the highest rank stands for all. A test that fails in one round is not
@@ -99,76 +97,75 @@ static uint32_t rank(enum verdict verdict, enum standing standing)
     return 2 + severity + (standing == STANDING_NEW || standing == STANDING_WORSE ? VERDICT_COUNT : 0);
 }
 
-static void adopt_result(struct report *report, struct report_test *test, json_t *result, bool strict)
+static void adopt_result(struct report *report, struct report_test *test, struct record *record, bool strict)
 {
-    test->verdict = verdict_named(field_text(result, "verdict"));
+    const struct result *result = record->result;
+    test->verdict = result->verdict;
     test->standing = standing_of(result, strict);
-    test->kind = shared_text(report, field_text(result, "kind"));
-    test->about = shared_text(report, field_text(result, "about"));
-    test->message = shared_text(report, field_text(result, "message"));
-    test->has_size = json_object_get(result, "size") != NULL;
-    test->size = field_u64(result, "size");
-    const bool tells_more = verdict_severity(test->verdict) > 0 || json_object_get(result, "baseline") ||
-                            json_array_size(json_object_get(result, "details")) > 0;
-    json_decref(test->result);
-    test->result = tells_more ? json_incref(result) : NULL;
+    test->kind = shared_text(report, result->kind);
+    test->about = shared_text(report, result->about);
+    test->message = shared_text(report, result->message);
+    test->has_size = result->has_size;
+    test->size = result->size;
+    const bool tells_more =
+        verdict_severity(test->verdict) > 0 || result->is_listed || result->details.count > 0;
+    record_release(test->record);
+    test->record = tells_more ? record_keep(record) : NULL;
+    test->result = tells_more ? result : report->no_result;
 }
 
-static void count_failure(struct report *report, struct report_test *test, const json_t *result)
+static void count_failure(struct report *report, struct report_test *test, const struct result *result)
 {
     test->failed_rounds++;
-    if (!json_object_get(result, "seed"))
-        return;
-    json_t *seed = json_sprintf("%" PRIu64, field_u64(result, "seed"));
-    keep_first(&history_of(report, test)->failing_seeds, seed, SEEDS_KEPT);
-    json_decref(seed);
+    struct test_history *history = result->has_seed ? history_of(report, test) : NULL;
+    if (history && history->seed_count < SEEDS_KEPT)
+        history->failing_seeds[history->seed_count++] = result->seed;
 }
 
-static void fold_result(struct report *report, struct report_test *test, json_t *result, bool strict)
+static void fold_result(struct report *report, struct report_test *test, struct record *record, bool strict)
 {
-    const enum verdict verdict = verdict_named(field_text(result, "verdict"));
-    const char *not_run = field_text(result, "not_run");
+    const struct result *result = record->result;
+    const enum verdict verdict = result->verdict;
     test->running = false;
-    if (*not_run && verdict == VERDICT_SKIP) {
+    if (result->not_run && verdict == VERDICT_SKIP) {
         if (test->rounds == 0) {
-            adopt_result(report, test, result, strict);
-            test->not_run = shared_text(report, not_run);
+            adopt_result(report, test, record, strict);
+            test->not_run = stop_names[result->not_run];
         }
         return;
     }
     if (test->rounds == 0 || rank(verdict, standing_of(result, strict)) > rank(test->verdict, test->standing))
-        adopt_result(report, test, result, strict);
+        adopt_result(report, test, record, strict);
     test->not_run = NULL;
     test->rounds++;
-    test->seconds += fold_seconds(result);
-    test->bytes_checked = capped_sum(test->bytes_checked, field_u64(result, "bytes_checked"));
+    test->seconds += fold_seconds(result->seconds);
+    test->bytes_checked = capped_sum(test->bytes_checked, result->bytes_checked);
     if (verdict_fails(verdict, strict))
         count_failure(report, test, result);
 }
 
-void fold_record(struct report *report, struct report_test *test, json_t *record, bool strict)
+void fold_record(struct report *report, struct report_test *test, struct record *record, bool strict)
 {
-    const char *type = field_text(record, "type");
-    if (strcmp(type, "start") == 0)
+    if (record->type == RECORD_START)
         test->running = true;
-    else if (strcmp(type, "result") == 0)
+    else if (record->type == RECORD_RESULT)
         fold_result(report, test, record, strict);
-    else if (strcmp(type, "retry") == 0)
+    else if (record->type == RECORD_RETRY)
         fold_retry(history_of(report, test), record);
-    else if (strcmp(type, "measurement") == 0)
-        fold_measurement(history_of(report, test), record, verdict_severity(test->verdict) > 0);
+    else if (record->type == RECORD_MEASUREMENT)
+        fold_measurement(&history_of(report, test)->measurements, record,
+                         verdict_severity(test->verdict) > 0);
     else
-        keep_first(&history_of(report, test)->triage, record, RECORDS_KEPT);
+        keep_first(&history_of(report, test)->triage, record);
 }
 
 void fold_release(struct report_test *test)
 {
-    json_decref(test->result);
+    record_release(test->record);
     if (!test->history)
         return;
-    json_decref(test->history->attempts[false]);
-    json_decref(test->history->attempts[true]);
-    json_decref(test->history->triage);
-    json_decref(test->history->measurements);
-    json_decref(test->history->failing_seeds);
+    record_list_release(&test->history->attempts[false]);
+    record_list_release(&test->history->attempts[true]);
+    record_list_release(&test->history->triage);
+    record_list_release(&test->history->measurements);
 }

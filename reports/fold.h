@@ -6,7 +6,7 @@
 /* A test that has no result yet. */
 struct report_test *fold_new_test(struct report *report, const char *id);
 /* Takes a `start`, `retry`, `measurement`, `rerun`, `shrink` or `result` record. */
-void fold_record(struct report *report, struct report_test *test, json_t *record, bool strict);
+void fold_record(struct report *report, struct report_test *test, struct record *record, bool strict);
 void fold_release(struct report_test *test);
-/* A record's `seconds`, within the range that a run can have. */
-double fold_seconds(const json_t *record);
+/* A record's seconds, within the range that a run can have. */
+double fold_seconds(double seconds);

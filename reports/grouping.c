@@ -19,8 +19,8 @@ static enum finding_class class_of(const struct report_test *test)
 /* A known failure's cause is the one that its baseline gives. */
 static void add_cause(struct strbuf *key, const struct report_test *test)
 {
-    const char *signature = field_text(test->result, "signature");
-    const char *reason = field_text(json_object_get(test->result, "baseline"), "reason");
+    const char *signature = test->result->signature;
+    const char *reason = test->result->baseline.reason;
     strbuf_printf(key, "%d ", (int)class_of(test));
     if (class_of(test) == FINDING_KNOWN && *reason)
         strbuf_printf(key, "reason %s", reason);
@@ -30,14 +30,22 @@ static void add_cause(struct strbuf *key, const struct report_test *test)
         strbuf_printf(key, "%s %s %s", verdict_name(test->verdict), test->suite, test->message);
 }
 
+/* NULL where the journal has no `finding` record for it. */
+static const struct triaged *triaged_of(const struct report_finding *finding)
+{
+    return finding->type == FINDING_KNOWN
+               ? NULL
+               : text_table_get(&finding->device->triaged, finding->example->result->signature);
+}
+
 static void add_finding(struct report *report, const struct report_device *device,
                         const struct report_test *first)
 {
     struct report_finding *finding = arena_alloc(&report->arena, 1, sizeof *finding);
     *finding = (struct report_finding){
         .device = device, .type = class_of(first), .example = first, .number = report->finding_count};
-    if (finding->type != FINDING_KNOWN)
-        finding->triage = json_object_get(device->triaged, field_text(first->result, "signature"));
+    const struct triaged *triaged = triaged_of(finding);
+    finding->triage = triaged ? &triaged->record->finding : report->no_triage;
     report->findings = grow(report->findings, report->finding_count, &report->finding_capacity,
                             sizeof(struct report_finding *));
     report->findings[report->finding_count++] = finding;
@@ -49,27 +57,29 @@ static void join_finding(struct report_finding *finding, struct report_test *tes
         grow(finding->tests, finding->test_count, &finding->test_capacity, sizeof(struct report_test *));
     finding->tests[finding->test_count++] = test;
     test->finding = finding;
-    if (finding->triage && strcmp(test->id, field_text(finding->triage, "id")) == 0)
+    const struct triaged *triaged = triaged_of(finding);
+    if (triaged && strcmp(test->id, triaged->record->id) == 0)
         finding->example = test;
 }
 
 static void group_device(struct report *report, const struct report_device *device)
 {
-    struct name_index causes = {0};
+    struct text_table causes = {0};
     struct strbuf key = {0};
+    const size_t first = report->finding_count;
     for (size_t i = 0; i < device->test_count; i++) {
         struct report_test *test = device->tests[i];
         if (verdict_severity(test->verdict) == 0)
             continue;
         strbuf_truncate(&key, 0);
         add_cause(&key, test);
-        const size_t place = name_index_place(&causes, strbuf_text(&key), report->finding_count);
+        const size_t place = first + text_table_place(&causes, strbuf_text(&key));
         if (place == report->finding_count)
             add_finding(report, device, test);
         join_finding(report->findings[place], test);
     }
     strbuf_release(&key);
-    name_index_release(&causes);
+    text_table_release(&causes);
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -81,14 +91,13 @@ static int compare_findings(const void *left, const void *right)
     return (one->number > other->number) - (one->number < other->number);
 }
 
-static void name_reproducer(struct report *report, struct report_finding *finding, struct name_index *taken)
+static void name_reproducer(struct report *report, struct report_finding *finding, struct text_table *taken)
 {
     struct strbuf name = {0};
     escape_file_name(&name,
                      arena_printf(&report->arena, "%s-%s", finding->device->label, finding->example->id));
     const size_t length = name.length;
-    for (size_t copy = 2; name_index_place(taken, strbuf_text(&name), finding->number) != finding->number;
-         copy++) {
+    for (size_t copy = 2; ++*text_table_number(taken, strbuf_text(&name)) > 1; copy++) {
         strbuf_truncate(&name, length);
         strbuf_printf(&name, "-%zu", copy);
     }
@@ -99,16 +108,16 @@ static void name_reproducer(struct report *report, struct report_finding *findin
 /* A journal may come from anywhere, so it can name only plain files of its own repro/. */
 static void find_files(struct report *report, struct report_finding *finding)
 {
-    const json_t *names = json_object_get(finding->triage, "files");
-    const char *folder = field_text(finding->triage, "folder");
-    finding->files = arena_alloc(&report->arena, json_array_size(names), sizeof *finding->files);
-    finding->file_sources = arena_alloc(&report->arena, json_array_size(names), sizeof *finding->files);
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
+    const struct text_list names = finding->triage->files;
+    const char *folder = names.count ? triaged_of(finding)->folder : "";
+    finding->files = arena_alloc(&report->arena, names.count, sizeof *finding->files);
+    finding->file_sources = arena_alloc(&report->arena, names.count, sizeof *finding->files);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
         struct strbuf plain = {0};
-        escape_file_name(&plain, name ? name : "");
+        escape_file_name(&plain, name);
         const char *path = arena_printf(&report->arena, "%s/repro/%s", folder, strbuf_text(&plain));
-        if (name && strcmp(name, strbuf_text(&plain)) == 0 && file_is_regular(path) &&
+        if (*name && strcmp(name, strbuf_text(&plain)) == 0 && file_is_regular(path) &&
             file_is_within(path, folder)) {
             finding->file_sources[finding->file_count] = path;
             finding->files[finding->file_count++] = name;
@@ -124,13 +133,13 @@ void report_group_findings(struct report *report)
     if (report->finding_count)
         qsort(report->findings, report->finding_count, sizeof(struct report_finding *), compare_findings);
 
-    struct name_index taken = {0};
+    struct text_table taken = {0};
     for (size_t i = 0; i < report->finding_count; i++) {
         struct report_finding *finding = report->findings[i];
         finding->number = i;
         find_files(report, finding);
-        if (*field_text(finding->triage, "reproducer") || *field_text(finding->triage, "case_file"))
+        if (*finding->triage->reproducer || *finding->triage->case_file)
             name_reproducer(report, finding, &taken);
     }
-    name_index_release(&taken);
+    text_table_release(&taken);
 }

@@ -13,15 +13,14 @@ enum {
 
 struct page {
     struct strbuf html;
-    json_t *texts; /* each text once; tests refer to them by place */
-    struct name_index text_places;
+    struct text_table texts; /* each text once; tests refer to them by place */
 };
 
 /* Takes the reference. With no `<` left, nothing in the data can end its script element. */
 static void add_json(struct page *page, json_t *value)
 {
     struct strbuf text = {0};
-    word_json(&text, value);
+    json_write(&text, value, JSON_COMPACT | JSON_REAL_PRECISION(12));
     for (const char *at = strbuf_text(&text); *at;) {
         const size_t plain = strcspn(at, "<");
         strbuf_add_bytes(&page->html, at, plain);
@@ -34,11 +33,15 @@ static void add_json(struct page *page, json_t *value)
 
 static json_t *text_place(struct page *page, const char *text)
 {
-    const size_t count = json_array_size(page->texts);
-    const size_t place = name_index_place(&page->text_places, text, count);
-    if (place == count)
-        json_array_append_new(page->texts, json_text(text));
-    return json_integer((json_int_t)place);
+    return json_u64(text_table_place(&page->texts, text));
+}
+
+static json_t *texts_json(const struct text_table *places)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < places->count; i++)
+        json_array_append_new(list, json_text(places->texts[i]));
+    return list;
 }
 
 static json_t *take_text(struct strbuf *text)
@@ -86,39 +89,30 @@ static json_t *particulars_of(struct page *page, const struct report_test *test)
         set_text(page, texts, sections[i].name, strbuf_text(&text));
         strbuf_release(&text);
     }
-    const json_t *rule = test->verdict == VERDICT_ERROR ? NULL : json_object_get(test->result, "rule");
-    set_text(page, texts, "ruleType", field_text(rule, "type"));
-    set_text(page, texts, "ruleText", field_text(rule, "text"));
-    set_text(page, texts, "ruleLink", field_text(rule, "link"));
+    const struct rule *rule = &test->result->rule;
+    if (test->result->has_rule && test->verdict != VERDICT_ERROR) {
+        set_text(page, texts, "ruleType", rule_class_names[rule->type]);
+        set_text(page, texts, "ruleText", rule->text);
+        set_text(page, texts, "ruleLink", rule->link);
+    }
     return texts;
 }
 
-/* A copy without the fields that every record of a test has. */
-static json_t *without_identity(json_t *record)
+static json_t *records_json(struct record_list records)
 {
-    json_t *copy = json_copy(record);
-    json_object_del(copy, "type");
-    json_object_del(copy, "id");
-    json_object_del(copy, "device");
-    return copy;
+    json_t *list = json_array();
+    for (size_t i = 0; i < records.count; i++)
+        json_array_append_new(list, record_body_to_json(records.items[i]));
+    return list;
 }
 
 static json_t *history_json(const struct test_history *history)
 {
-    json_t *measurements = json_array();
-    const char *name = NULL;
-    json_t *record = NULL;
-    json_object_foreach(history->measurements, name, record)
-        json_array_append_new(measurements, without_identity(record));
     json_t *retries = json_array();
-    for (size_t injected = 0; injected < COUNT_OF(history->retries); injected++) {
-        json_t *attempts = json_array();
-        for (size_t i = 0; i < json_array_size(history->attempts[injected]); i++)
-            json_array_append_new(attempts, without_identity(json_array_get(history->attempts[injected], i)));
+    for (size_t injected = 0; injected < COUNT_OF(history->retries); injected++)
         json_array_append_new(retries, json_pack("{so so}", "count", json_u64(history->retries[injected]),
-                                                 "attempts", attempts));
-    }
-    return json_pack("{so so}", "measurements", measurements, "retries", retries);
+                                                 "attempts", records_json(history->attempts[injected])));
+    return json_pack("{so so}", "measurements", records_json(history->measurements), "retries", retries);
 }
 
 /* A row rather than an object, to keep the file small. model.js names the columns. */
@@ -129,7 +123,7 @@ static json_t *test_row(struct page *page, size_t device, const struct report_te
                             test->has_size ? json_u64(test->size) : json_null(), text_place(page, test->kind),
                             text_place(page, test->about), text_place(page, test->message),
                             test->finding ? (json_int_t)test->finding->number : -1);
-    if (test->result || test->history)
+    if (test->record || test->history)
         json_array_append_new(row, particulars_of(page, test));
     if (test->history)
         json_array_append_new(row, history_json(test->history));
@@ -139,16 +133,16 @@ static json_t *test_row(struct page *page, size_t device, const struct report_te
 static json_t *device_json(const struct report_device *device)
 {
     json_t *stale_lines = json_array();
-    const char *id = NULL;
-    json_t *stale = NULL;
-    json_object_foreach(device->stale, id, stale) {
+    for (size_t i = 0; i < device->stale.count; i++) {
+        const struct record *stale = device->stale.items[i];
         struct strbuf text = {0};
         word_stale(&text, stale);
         json_array_append_new(stale_lines,
-                              json_pack("{so so}", "id", json_text(id), "text", take_text(&text)));
+                              json_pack("{so so}", "id", json_text(stale->id), "text", take_text(&text)));
     }
-    return json_pack("{so sO* so}", "label", json_text(device->label), "record", device->record, "stale",
-                     stale_lines);
+    const struct record record = {.type = RECORD_DEVICE, .tested = *device->record};
+    return json_pack("{so so* so}", "label", json_text(device->label), "record",
+                     device->is_tested ? record_body_to_json(&record) : NULL, "stale", stale_lines);
 }
 
 static json_t *finding_json(const struct report_finding *finding)
@@ -159,22 +153,26 @@ static json_t *finding_json(const struct report_finding *finding)
                                         [FINDING_KNOWN] = "known"};
     return json_pack("{ss so ss*}", "type", types[finding->type], "exampleId",
                      json_text(finding->example->id), "reproducer",
-                     *field_text(finding->triage, "reproducer") ? finding->repro_name : NULL);
+                     *finding->triage->reproducer ? finding->repro_name : NULL);
 }
 
 static json_t *run_json(const struct report *report)
 {
-    const json_t *run = report->parts[0]->run;
+    const struct run_record *run = report->parts[0]->run;
     struct strbuf outcome = {0};
     word_outcome(&outcome, report);
-    json_t *facts = json_pack("{ss so sO so sI ss ss}", "status", status_title(report_status(report)),
-                              "outcome", take_text(&outcome), "problems", report->problems, "seed",
-                              json_sprintf("%" PRIu64, field_u64(run, "seed")), "parts",
+    json_t *facts = json_pack("{ss so so so sI ss ss}", "status", status_title(report_status(report)),
+                              "outcome", take_text(&outcome), "problems", texts_json(&report->problems),
+                              "seed", json_sprintf("%" PRIu64, run->seed), "parts",
                               (json_int_t)report->part_count, "took", show_seconds(report->seconds).text,
                               "checked", show_bytes(report->tally.bytes_checked).text);
-    static const char *const copied[] = {"version", "started", "host", "profile", "loader"};
-    for (size_t i = 0; i < COUNT_OF(copied); i++)
-        json_object_set_new(facts, copied[i], json_text(field_text(run, copied[i])));
+    const struct pair texts[] = {{"version", run->version},
+                                 {"started", run->started},
+                                 {"host", run->host},
+                                 {"profile", run->profile},
+                                 {"loader", run->loader}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        json_object_set_new(facts, texts[i].key, json_text(texts[i].value));
     return facts;
 }
 
@@ -187,7 +185,7 @@ static json_t *overview_json(const struct report *report)
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         json_array_append_new(verdicts, json_string(verdict_name(verdict)));
     for (enum standing standing = 0; standing <= STANDING_FIXED; standing++)
-        json_array_append_new(standings, json_string(standing_name(standing)));
+        json_array_append_new(standings, json_string(standing_names[standing]));
     for (size_t i = 0; i < report->device_count; i++)
         json_array_append_new(devices, device_json(report->devices[i]));
     for (size_t i = 0; i < report->finding_count; i++)
@@ -210,7 +208,7 @@ static void add_data(struct page *page, const struct report *report)
         }
     }
     strbuf_add(&page->html, "],\n\"texts\":");
-    add_json(page, json_incref(page->texts));
+    add_json(page, texts_json(&page->texts));
     strbuf_add_char(&page->html, '}');
 }
 
@@ -228,7 +226,7 @@ static void fill_in(struct page *page, const struct report *report, const char *
 
 void write_html(const struct report *report, struct output *output)
 {
-    struct page page = {.texts = json_array()};
+    struct page page = {0};
     const char *rest = embedded_text("reports/templates/html/page.html");
     for (const char *mark; (mark = strstr(rest, "{{"));) {
         const char *name = mark + strlen("{{");
@@ -240,6 +238,5 @@ void write_html(const struct report *report, struct output *output)
     strbuf_add(&page.html, rest);
     output_write(output, "report.html", &page.html);
     strbuf_release(&page.html);
-    name_index_release(&page.text_places);
-    json_decref(page.texts);
+    text_table_release(&page.texts);
 }

@@ -5,16 +5,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-    JOURNAL_FORMAT = 1
-};
-
 struct source {
     const char *path;
     FILE *file;
     uint64_t line;
     bool has_run;
     struct strbuf *error;
+    void (*visit)(void *reader, struct record *record); /* or NULL, where the lines go to `copy` */
+    void *reader;
+    FILE *copy;
 };
 
 static bool refuse(const struct source *source, const char *cause)
@@ -23,18 +22,28 @@ static bool refuse(const struct source *source, const char *cause)
     return false;
 }
 
-static bool accept_record(struct source *source, const json_t *record)
+static bool is_sound(struct source *source, const struct record *record, const json_t *json)
 {
-    const char *type = field_text(record, "type");
-    if (!*type)
+    if (!*field_text(json, "type"))
         return refuse(source, "damaged journal: a record has no type");
-    if (strcmp(type, "run") != 0)
+    if (record->type != RECORD_RUN)
         return source->has_run || refuse(source, "not a journal: the first record is not `run`");
     source->has_run = true;
-    const uint64_t format = field_u64(record, "format");
-    if (format > JOURNAL_FORMAT)
+    if (record->run.format > JOURNAL_FORMAT)
         return refuse(source, "the journal has a later format: read it with a newer clconform");
-    return format == JOURNAL_FORMAT || refuse(source, "damaged journal: `run` has no format");
+    return record->run.format == JOURNAL_FORMAT || refuse(source, "damaged journal: `run` has no format");
+}
+
+static bool accept_record(struct source *source, const json_t *json, const char *line)
+{
+    struct record *record = record_from_json(json, 0);
+    const bool sound = is_sound(source, record, json);
+    if (sound && source->visit)
+        source->visit(source->reader, record);
+    else if (sound)
+        fputs(line, source->copy);
+    record_release(record);
+    return sound;
 }
 
 static bool is_at_end(FILE *file)
@@ -42,8 +51,7 @@ static bool is_at_end(FILE *file)
     return ungetc(getc(file), file) == EOF;
 }
 
-static bool read_records(struct source *source, void (*visit)(void *reader, json_t *record), void *reader,
-                         uint64_t *whole_bytes)
+static bool read_records(struct source *source, uint64_t *whole_bytes)
 {
     char *text = NULL;
     size_t capacity = 0;
@@ -53,14 +61,12 @@ static bool read_records(struct source *source, void (*visit)(void *reader, json
         if (text[length - 1] != '\n')
             break;
         if (strspn(text, " \t\r\n") < (size_t)length) {
-            json_t *record = json_loadb(text, (size_t)length, 0, NULL);
+            json_t *json = json_loadb(text, (size_t)length, 0, NULL);
             /* After a power cut the torn line may have its newline and lack what came before. */
-            if (!record && is_at_end(source->file))
+            if (!json && is_at_end(source->file))
                 break;
-            sound = record ? accept_record(source, record) : refuse(source, "damaged journal: not JSON");
-            if (sound)
-                visit(reader, record);
-            json_decref(record);
+            sound = json ? accept_record(source, json, text) : refuse(source, "damaged journal: not JSON");
+            json_decref(json);
         }
         *whole_bytes += (uint64_t)length;
     }
@@ -85,19 +91,30 @@ static FILE *open_journal(const char *path, struct strbuf *error)
     return file;
 }
 
-bool journal_read(const char *folder, void (*visit)(void *reader, json_t *record), void *reader,
-                  uint64_t *whole_bytes, struct strbuf *error)
+static bool read_source(struct source source, const char *folder, uint64_t *whole_bytes)
 {
     struct strbuf path = {0};
     strbuf_printf(&path, "%s/results.jsonl", folder);
-    struct source source = {.path = strbuf_text(&path), .error = error};
-    source.file = open_journal(source.path, error);
+    source.path = strbuf_text(&path);
+    source.file = open_journal(source.path, source.error);
     uint64_t whole = 0;
-    const bool sound = source.file && read_records(&source, visit, reader, &whole);
+    const bool sound = source.file && read_records(&source, &whole);
     if (whole_bytes)
         *whole_bytes = whole;
     if (source.file)
         fclose(source.file);
     strbuf_release(&path);
     return sound;
+}
+
+bool journal_read(const char *folder, void (*visit)(void *reader, struct record *record), void *reader,
+                  uint64_t *whole_bytes, struct strbuf *error)
+{
+    return read_source((struct source){.error = error, .visit = visit, .reader = reader}, folder,
+                       whole_bytes);
+}
+
+bool journal_copy(const char *folder, FILE *to, struct strbuf *error)
+{
+    return read_source((struct source){.error = error, .copy = to}, folder, NULL);
 }

@@ -143,49 +143,49 @@ static void add_testcase(struct junit *junit, const char *classname, const char 
     strbuf_release(&testcase->xml);
 }
 
-static void add_property(struct strbuf *xml, const char *name, const json_t *value)
+static void add_property(struct strbuf *xml, const char *name, const char *value)
 {
-    if (!value)
-        return;
-    struct strbuf text = {0};
-    if (json_is_string(value))
-        strbuf_add(&text, json_string_value(value));
-    else
-        word_json(&text, value);
     strbuf_printf(xml, "      <property name=\"%s\"", name);
-    add_attribute(xml, "value", strbuf_text(&text));
+    add_attribute(xml, "value", value);
     strbuf_add(xml, "/>\n");
-    strbuf_release(&text);
 }
 
-static void add_properties(struct strbuf *xml, const struct report_device *device, const json_t *run)
+static void add_number(struct strbuf *xml, const char *name, uint64_t value)
 {
-    static const char *const renamed[][2] = {
-        {"device", "name"},
-        {"driver", "driver_version"},
-        {"platform", "platform_name"},
-        {"platform_version", "platform_version"},
-        {"opencl_version", "version_text"},
-    };
-    static const char *const limits[] = {"max_alloc", "global_mem", "local_mem", "constant_mem", "max_wg"};
-    static const char *const of_device[] = {"icd", "library", "baseline"};
-    static const char *const of_run[] = {"loader", "seed", "profile"};
-    for (size_t i = 0; device && i < COUNT_OF(renamed); i++)
-        add_property(xml, renamed[i][0], json_object_get(device->info, renamed[i][1]));
-    for (size_t i = 0; device && i < COUNT_OF(limits); i++)
-        add_property(xml, limits[i], json_object_get(device->info, limits[i]));
-    for (size_t i = 0; device && i < COUNT_OF(of_device); i++)
-        add_property(xml, of_device[i], json_object_get(device->record, of_device[i]));
-    for (size_t i = 0; i < COUNT_OF(of_run); i++)
-        add_property(xml, of_run[i], json_object_get(run, of_run[i]));
-    add_property(xml, "clconform_version", json_object_get(run, "version"));
+    strbuf_printf(xml, "      <property name=\"%s\" value=\"%" PRIu64 "\"/>\n", name, value);
+}
+
+static void add_properties(struct strbuf *xml, const struct report_device *device,
+                           const struct run_record *run)
+{
+    if (device && device->is_tested) {
+        const struct device_info *info = device->info;
+        add_property(xml, "device", info->name);
+        add_property(xml, "driver", info->driver_version);
+        add_property(xml, "platform", info->platform_name);
+        add_property(xml, "platform_version", info->platform_version);
+        add_property(xml, "opencl_version", info->version_text);
+        add_number(xml, "max_alloc", info->max_alloc);
+        add_number(xml, "global_mem", info->global_mem);
+        add_number(xml, "local_mem", info->local_mem);
+        add_number(xml, "constant_mem", info->constant_mem);
+        add_number(xml, "max_wg", info->max_wg);
+        add_property(xml, "icd", device->record->icd);
+        add_property(xml, "library", device->record->library);
+        if (*device->record->baseline)
+            add_property(xml, "baseline", device->record->baseline);
+    }
+    add_property(xml, "loader", run->loader);
+    add_number(xml, "seed", run->seed);
+    add_property(xml, "profile", run->profile);
+    add_property(xml, "clconform_version", run->version);
 }
 
 /* Returns the name of the testsuite and the classname of its cases, which the caller frees. Jenkins splits
  * it at the last dot, into a package for the device and a class for the suite. */
 static char *begin_suite(struct junit *junit, const struct report_device *device, const char *suite)
 {
-    const json_t *run = (device ? device->part : junit->report->parts[0])->run;
+    const struct run_record *run = (device ? device->part : junit->report->parts[0])->run;
     struct strbuf name = {0};
     strbuf_printf(&name, "%s.", device ? device->label : "clconform");
     for (const char *at = suite; *at; at++)
@@ -194,9 +194,9 @@ static char *begin_suite(struct junit *junit, const struct report_device *device
     flush_suite(junit);
     strbuf_truncate(&junit->identity, 0);
     add_attribute(&junit->identity, "name", strbuf_text(&name));
-    if (*field_text(run, "started"))
-        add_attribute(&junit->identity, "timestamp", field_text(run, "started"));
-    add_attribute(&junit->identity, "hostname", field_text(run, "host"));
+    if (*run->started)
+        add_attribute(&junit->identity, "timestamp", run->started);
+    add_attribute(&junit->identity, "hostname", run->host);
     strbuf_truncate(&junit->properties, 0);
     add_properties(&junit->properties, device, run);
     return strbuf_take(&name);
@@ -228,7 +228,7 @@ static const char *element_of(const struct report_test *test)
 static const char *type_of(const struct report_test *test)
 {
     if (test->standing == STANDING_FIXED || test->standing == STANDING_KNOWN)
-        return standing_name(test->standing);
+        return standing_names[test->standing];
     return test->not_run ? "not-run" : verdict_name(test->verdict);
 }
 
@@ -254,9 +254,9 @@ static void add_output(const struct junit *junit, struct strbuf *xml, const stru
     if (text.length || reproducer || files) {
         strbuf_add(xml, "      <system-out>");
         add_body(xml, strbuf_text(&text));
-        if (reproducer && *field_text(test->finding->triage, "reproducer"))
+        if (reproducer && *test->finding->triage->reproducer)
             add_attachment(junit, xml, reproducer, ".c");
-        if (reproducer && *field_text(test->finding->triage, "case_file"))
+        if (reproducer && *test->finding->triage->case_file)
             add_attachment(junit, xml, reproducer, ".yaml");
         for (size_t i = 0; i < files; i++)
             add_attachment(junit, xml, test->finding->files[i], "");
@@ -301,14 +301,13 @@ static void add_suites(struct junit *junit, enum selection selection)
 static void add_stale_lines(struct junit *junit, const struct report_device *device)
 {
     char *classname = begin_suite(junit, device, "stale-baseline");
-    const char *id = NULL;
-    json_t *stale = NULL;
-    json_object_foreach(device->stale, id, stale) {
+    for (size_t i = 0; i < device->stale.count; i++) {
+        const struct record *stale = device->stale.items[i];
         struct batch testcase = {0};
         struct strbuf text = {0};
         word_stale(&text, stale);
         add_outcome(&testcase, "failure", "stale", strbuf_text(&text), strbuf_text(&text));
-        add_testcase(junit, classname, id, &testcase);
+        add_testcase(junit, classname, stale->id, &testcase);
         strbuf_release(&text);
     }
     free(classname);
@@ -317,16 +316,15 @@ static void add_stale_lines(struct junit *junit, const struct report_device *dev
 /* Without this a reader would show a run that was cut short as green. */
 static void add_problems(struct junit *junit)
 {
-    const json_t *problems = junit->report->problems;
-    if (!json_array_size(problems))
+    const struct text_table *problems = &junit->report->problems;
+    if (!problems->count)
         return;
     struct strbuf text = {0};
-    for (size_t i = 0; i < json_array_size(problems); i++)
-        strbuf_printf(&text, "%s\n", json_string_value(json_array_get(problems, i)));
+    for (size_t i = 0; i < problems->count; i++)
+        strbuf_printf(&text, "%s\n", problems->texts[i]);
     char *classname = begin_suite(junit, NULL, "run");
     struct batch testcase = {0};
-    add_outcome(&testcase, "error", "incomplete", json_string_value(json_array_get(problems, 0)),
-                strbuf_text(&text));
+    add_outcome(&testcase, "error", "incomplete", problems->texts[0], strbuf_text(&text));
     add_testcase(junit, classname, "run/complete", &testcase);
     free(classname);
     strbuf_release(&text);

@@ -25,14 +25,11 @@ struct candidate {
 static const char *key_of(const struct report_device *device, uint32_t traits, struct arena *arena)
 {
     const char *const values[TRAIT_COUNT] = {
-        [TRAIT_TYPE] = field_text(device->info, "type"),
-        [TRAIT_ICD] = field_text(device->record, "icd"),
-        [TRAIT_LABEL] = device->label,
-        [TRAIT_VERSION] = field_text(device->info, "driver_version"),
-        [TRAIT_NAME] = field_text(device->info, "name"),
-        [TRAIT_PLATFORM] = field_text(device->info, "platform_name"),
+        [TRAIT_TYPE] = device->info->type, [TRAIT_ICD] = device->record->icd,
+        [TRAIT_LABEL] = device->label,     [TRAIT_VERSION] = device->info->driver_version,
+        [TRAIT_NAME] = device->info->name, [TRAIT_PLATFORM] = device->info->platform_name,
     };
-    const char *key = device->record ? "device" : "driver";
+    const char *key = device->is_tested ? "device" : "driver";
     for (enum trait trait = 0; key && trait < TRAIT_COUNT; trait++)
         if (traits >> trait & 1)
             key = *values[trait] ? arena_printf(arena, "%s\n%s", key, values[trait]) : NULL;
@@ -70,8 +67,8 @@ static size_t only_device(const struct report *report)
     size_t count = 0;
     size_t place = 0;
     for (size_t i = 0; i < report->device_count; i++) {
-        count += report->devices[i]->record != NULL;
-        place = report->devices[i]->record ? i : place;
+        count += report->devices[i]->is_tested;
+        place = report->devices[i]->is_tested ? i : place;
     }
     return count == 1 ? place : SIZE_MAX;
 }

@@ -38,9 +38,9 @@ struct progress {
     struct device_progress *devices;
     size_t device_count;
     size_t device_capacity;
-    struct name_index labels;
-    struct name_index causes;
-    size_t cause_count;
+    struct text_table labels;
+    struct text_table causes;
+
     size_t label_width;
     size_t lines_drawn;
     bool has_baseline;
@@ -86,45 +86,43 @@ PRINTF_LIKE(3) static void announce(struct progress *progress, enum tint tint, c
     strbuf_release(&text);
 }
 
-static void begin_run(struct progress *progress, const json_t *run)
+static void begin_run(struct progress *progress, const struct run_record *run)
 {
-    progress->strict = field_flag(run, "strict");
-    progress->has_baseline = json_object_get(run, "baseline") != NULL;
-    progress->duration = field_real(run, "duration");
-    progress->time_limit = field_real(run, "time_limit");
-    progress->rounds = field_u64(run, "repeat");
+    progress->strict = run->strict;
+    progress->has_baseline = *run->baseline != '\0';
+    progress->duration = run->duration;
+    progress->time_limit = run->time_limit;
+    progress->rounds = run->repeat;
     if (!progress->rounds && progress->duration <= 0)
         progress->rounds = 1;
 
     struct strbuf extras = {0};
-    if (field_u64(run, "shards"))
-        strbuf_printf(&extras, ", shard %" PRIu64 "/%" PRIu64, field_u64(run, "shard"),
-                      field_u64(run, "shards"));
+    if (run->shards)
+        strbuf_printf(&extras, ", shard %" PRIu64 "/%" PRIu64, run->shard, run->shards);
     if (progress->rounds > 1)
         strbuf_printf(&extras, ", %" PRIu64 " rounds", progress->rounds);
     if (progress->duration > 0)
         strbuf_printf(&extras, ", for %s", show_seconds(progress->duration).text);
-    announce(progress, TINT_STRONG, "clconform %s: profile %s, seed %" PRIu64 "%s",
-             field_text(run, "version"), field_text(run, "profile"), field_u64(run, "seed"),
-             strbuf_text(&extras));
+    announce(progress, TINT_STRONG, "clconform %s: profile %s, seed %" PRIu64 "%s", run->version,
+             run->profile, run->seed, strbuf_text(&extras));
     strbuf_release(&extras);
 }
 
-static void add_device(struct progress *progress, const json_t *record)
+static void add_device(struct progress *progress, const struct record *record)
 {
-    const char *label = field_text(record, "device");
-    if (name_index_place(&progress->labels, label, progress->device_count) != progress->device_count)
+    const char *label = record->device;
+    if (text_table_place(&progress->labels, label) != progress->device_count)
         return;
     progress->devices = grow(progress->devices, progress->device_count, &progress->device_capacity,
                              sizeof *progress->devices);
     struct device_progress *device = &progress->devices[progress->device_count++];
-    *device = (struct device_progress){.planned = field_u64(record, "planned")};
+    *device = (struct device_progress){.planned = record->tested.planned};
     word_one_line(&device->label, label, LONGEST_LABEL);
     progress->label_width = max_u64(progress->label_width, device->label.length);
 
     struct strbuf name = {0};
-    word_device(&name, json_object_get(record, "info"));
-    const char *baseline = field_text(record, "baseline");
+    word_device(&name, &record->tested.info);
+    const char *baseline = record->tested.baseline;
     const char *without = progress->has_baseline ? ", for which the baseline has no file" : "";
     announce(progress, TINT_NONE, "%s: %" PRIu64 " test%s on %s%s%s", label, device->planned,
              plural(device->planned), strbuf_text(&name), *baseline ? ", baseline " : without, baseline);
@@ -145,52 +143,51 @@ static void resume(struct progress *progress)
 }
 
 /* Only the first test of each cause, so that a broken driver does not flood the log. */
-static void announce_unexpected(struct progress *progress, const json_t *result)
+static void announce_unexpected(struct progress *progress, const struct record *record)
 {
-    const char *signature = field_text(result, "signature");
+    const struct result *result = record->result;
+    const char *signature = result->signature;
     struct strbuf text = {0};
-    strbuf_printf(&text, "%s %s", field_text(result, "device"),
-                  *signature ? signature : field_text(result, "id"));
-    if (progress->cause_count < CAUSES_ANNOUNCED &&
-        name_index_place(&progress->causes, strbuf_text(&text), progress->cause_count) ==
-            progress->cause_count) {
-        progress->cause_count++;
+    strbuf_printf(&text, "%s %s", record->device, *signature ? signature : record->id);
+    if (progress->causes.count < CAUSES_ANNOUNCED &&
+        ++*text_table_number(&progress->causes, strbuf_text(&text)) == 1) {
         strbuf_truncate(&text, 0);
-        word_one_line(&text, field_text(result, "message"), LONGEST_NOTE);
-        announce(progress, TINT_FAINT, "%s: %s %s: %s", field_text(result, "device"),
-                 field_text(result, "verdict"), field_text(result, "id"), strbuf_text(&text));
+        word_one_line(&text, result->message, LONGEST_NOTE);
+        announce(progress, TINT_FAINT, "%s: %s %s: %s", record->device, verdict_name(result->verdict),
+                 record->id, strbuf_text(&text));
     }
     strbuf_release(&text);
 }
 
-static void count_result(struct progress *progress, struct device_progress *device, const json_t *result)
+static void count_result(struct progress *progress, struct device_progress *device,
+                         const struct record *record)
 {
-    if (*field_text(result, "not_run") || is_discovery(field_text(result, "id"), field_text(result, "kind")))
+    const struct result *result = record->result;
+    if (result->not_run || is_discovery(record->id, result->kind))
         return;
     const enum standing standing = standing_of(result, progress->strict);
     device->done++;
     device->known += standing == STANDING_KNOWN;
     device->unexpected += standing_fails(standing);
     if (standing == STANDING_NEW || standing == STANDING_WORSE)
-        announce_unexpected(progress, result);
+        announce_unexpected(progress, record);
 }
 
-void progress_record(struct progress *progress, const json_t *record)
+void progress_record(struct progress *progress, const struct record *record)
 {
-    const char *type = field_text(record, "type");
-    const size_t place = name_index_find(&progress->labels, field_text(record, "device"));
+    const size_t place = text_table_get_place(&progress->labels, record->device ? record->device : "");
     struct device_progress *device = place < progress->device_count ? &progress->devices[place] : NULL;
-    if (strcmp(type, "run") == 0)
-        begin_run(progress, record);
-    else if (strcmp(type, "device") == 0)
+    if (record->type == RECORD_RUN)
+        begin_run(progress, &record->run);
+    else if (record->type == RECORD_DEVICE)
         add_device(progress, record);
-    else if (strcmp(type, "resume") == 0)
+    else if (record->type == RECORD_RESUME)
         resume(progress);
-    else if (device && strcmp(type, "result") == 0)
+    else if (device && record->type == RECORD_RESULT)
         count_result(progress, device, record);
-    else if (device && strcmp(type, "start") == 0 && device->first_start <= 0)
+    else if (device && record->type == RECORD_START && device->first_start <= 0)
         device->first_start = clock_now();
-    else if (device && strcmp(type, "shrink") == 0)
+    else if (device && record->type == RECORD_SHRINK)
         device->triaging = true;
 }
 
@@ -312,7 +309,7 @@ void progress_close(struct progress *progress)
     for (size_t i = 0; i < progress->device_count; i++)
         strbuf_release(&progress->devices[i].label);
     free(progress->devices);
-    name_index_release(&progress->labels);
-    name_index_release(&progress->causes);
+    text_table_release(&progress->labels);
+    text_table_release(&progress->causes);
     free(progress);
 }

@@ -10,8 +10,8 @@ struct loader {
     struct report *report;
     const char *folder;
     struct report_part *part;
-    struct name_index labels; /* the current part's labels -> places in the report's devices */
-    struct name_index all_labels;
+    struct text_table labels; /* the current part's labels -> places in the report's devices, from 1 */
+    struct text_table all_labels;
     struct strbuf *error;
     bool refused;
 };
@@ -23,43 +23,42 @@ static void refuse(struct loader *loader, const struct report_part *other, const
     loader->refused = true;
 }
 
-static bool same_field(const json_t *one, const json_t *other, const char *name)
-{
-    const json_t *left = json_object_get(one, name);
-    const json_t *right = json_object_get(other, name);
-    return left == right || json_equal(left, right);
-}
-
 static bool is_shard(const struct report_part *part)
 {
-    return field_u64(part->run, "shards") > 0;
+    return part->run->shards > 0;
 }
 
 uint64_t planned_rounds(const struct report_part *part)
 {
-    return field_real(part->run, "duration") > 0 ? 1 : max_u64(field_u64(part->run, "repeat"), 1);
+    return part->run->duration > 0 ? 1 : max_u64(part->run->repeat, 1);
 }
 
 static void check_shard_belongs(struct loader *loader, const struct report_part *first)
 {
-    const json_t *run = loader->part->run;
-    if (!same_field(first->run, run, "shards"))
+    const struct run_record *run = loader->part->run;
+    if (first->run->shards != run->shards)
         refuse(loader, first, "they are not split into the same number of shards");
-    else if (!same_field(first->run, run, "plan"))
+    else if (strcmp(first->run->plan, run->plan) != 0)
         refuse(loader, first, "they are shards of different plans (other cases, profile or filters)");
-    else if (!same_field(first->run, run, "seed"))
+    else if (first->run->seed != run->seed)
         refuse(loader, first, "they are shards with different seeds");
 }
 
-static void begin_part(struct loader *loader, json_t *run)
+static const struct record *keep(struct report *report, struct record *record)
+{
+    record_list_add(&report->kept, record);
+    return record;
+}
+
+static void begin_part(struct loader *loader, struct record *record)
 {
     struct report *report = loader->report;
     loader->part = arena_alloc(&report->arena, 1, sizeof *loader->part);
-    *loader->part = (struct report_part){.folder = loader->folder, .run = json_incref(run)};
+    *loader->part = (struct report_part){.folder = loader->folder, .run = &keep(report, record)->run};
     report->parts =
         grow(report->parts, report->part_count, &report->part_capacity, sizeof(struct report_part *));
     report->parts[report->part_count++] = loader->part;
-    name_index_release(&loader->labels);
+    text_table_release(&loader->labels);
     if (is_shard(report->parts[0]) || is_shard(loader->part))
         check_shard_belongs(loader, report->parts[0]);
 }
@@ -70,7 +69,7 @@ static size_t place_of_device(struct loader *loader, const char *label, const ch
     struct report *report = loader->report;
     struct strbuf name = {0};
     strbuf_printf(&name, "%s%s%s", label, *version ? "@" : "", version);
-    const size_t place = name_index_place(&loader->all_labels, strbuf_text(&name), report->device_count);
+    const size_t place = text_table_place(&loader->all_labels, strbuf_text(&name));
     if (place == report->device_count) {
         struct report_device *device = arena_alloc(&report->arena, 1, sizeof *device);
         device->label = arena_strdup(&report->arena, strbuf_text(&name));
@@ -79,8 +78,8 @@ static size_t place_of_device(struct loader *loader, const char *label, const ch
         device->file_name =
             arena_printf(&report->arena, "%s%s%s", strbuf_text(&name), *version ? "@" : "", version);
         device->part = loader->part;
-        device->triaged = json_object();
-        device->stale = json_object();
+        device->record = report->no_device;
+        device->info = &device->record->info;
         report->devices = grow(report->devices, report->device_count, &report->device_capacity,
                                sizeof(struct report_device *));
         report->devices[report->device_count++] = device;
@@ -89,47 +88,46 @@ static size_t place_of_device(struct loader *loader, const char *label, const ch
     return place;
 }
 
-static struct report_device *device_of(struct loader *loader, const json_t *record)
+static struct report_device *device_of(struct loader *loader, const struct record *record)
 {
-    const char *label = field_text(record, "device");
-    size_t place = name_index_find(&loader->labels, label);
-    if (place == SIZE_MAX)
-        place = name_index_place(&loader->labels, label, place_of_device(loader, label, ""));
-    return loader->report->devices[place];
+    uint64_t *place = text_table_number(&loader->labels, record->device);
+    if (*place == 0)
+        *place = place_of_device(loader, record->device, "") + 1;
+    return loader->report->devices[*place - 1];
 }
 
 /* A CPU's name is left out: the machines of one CI pool differ in their model. */
-static bool is_other_device(const struct report_device *device, const json_t *record)
+static bool is_other_device(const struct report_device *device, const struct record *record)
 {
-    const json_t *info = json_object_get(record, "info");
-    const bool same_model =
-        strcmp(field_text(info, "type"), "cpu") == 0 || same_field(device->info, info, "name");
-    return device->record && !(same_model && same_field(device->info, info, "driver_version"));
+    const struct device_info *info = &record->tested.info;
+    const bool same_model = strcmp(info->type, "cpu") == 0 || strcmp(device->info->name, info->name) == 0;
+    return device->is_tested &&
+           !(same_model && strcmp(device->info->driver_version, info->driver_version) == 0);
 }
 
 /* Whole runs of two versions of a driver stand side by side, the later run's as LABEL@VERSION. */
-static size_t place_by_driver(struct loader *loader, const json_t *record)
+static size_t place_by_driver(struct loader *loader, const struct record *record)
 {
     static const char plain[] = "0123456789.+-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     enum {
         LONGEST_VERSION = 40
     };
-    const char *label = field_text(record, "device");
+    const char *label = record->device;
     const size_t place = place_of_device(loader, label, "");
     if (is_shard(loader->part) || !is_other_device(loader->report->devices[place], record))
         return place;
-    const char *version = field_text(json_object_get(record, "info"), "driver_version");
+    const char *version = record->tested.info.driver_version;
     const size_t length = min_u64(strspn(version, plain), LONGEST_VERSION);
     return place_of_device(loader, label, arena_strndup(&loader->report->arena, version, length));
 }
 
 static void check_not_repeated(struct loader *loader, const struct report_device *device)
 {
-    const json_t *run = loader->part->run;
+    const struct run_record *run = loader->part->run;
     for (size_t i = 0; i < device->share_count; i++) {
         const struct report_part *earlier = device->shares[i].part;
-        if (same_field(earlier->run, run, "plan") && same_field(earlier->run, run, "seed") &&
-            same_field(earlier->run, run, "shard"))
+        if (strcmp(earlier->run->plan, run->plan) == 0 && earlier->run->seed == run->seed &&
+            earlier->run->shard == run->shard)
             refuse(loader, earlier,
                    is_shard(earlier) ? "they hold the same shard twice"
                                      : "they hold the same tests on the same device twice");
@@ -142,24 +140,26 @@ static struct device_share *current_share(const struct loader *loader, const str
     return last && last->part == loader->part ? last : NULL;
 }
 
-static void add_device(struct loader *loader, json_t *record)
+static void add_device(struct loader *loader, struct record *record)
 {
-    const size_t place =
-        name_index_place(&loader->labels, field_text(record, "device"), place_by_driver(loader, record));
-    struct report_device *device = loader->report->devices[place];
+    uint64_t *place = text_table_number(&loader->labels, record->device);
+    if (*place == 0)
+        *place = place_by_driver(loader, record) + 1;
+    struct report_device *device = loader->report->devices[*place - 1];
     if (current_share(loader, device))
         return;
     if (is_other_device(device, record))
         refuse(loader, device->part, "one device label has two different drivers or models");
     check_not_repeated(loader, device);
-    if (!device->record) {
-        device->record = json_incref(record);
-        device->info = json_object_get(record, "info");
+    if (!device->is_tested) {
+        device->is_tested = true;
+        device->record = &keep(loader->report, record)->tested;
+        device->info = &device->record->info;
     }
     device->shares =
         grow(device->shares, device->share_count, &device->share_capacity, sizeof *device->shares);
     device->shares[device->share_count++] =
-        (struct device_share){.part = loader->part, .planned = field_u64(record, "planned")};
+        (struct device_share){.part = loader->part, .planned = record->tested.planned};
 }
 
 /* A result counts towards the plan only as the test's next round, so none can stand in for a missing one. */
@@ -174,13 +174,13 @@ static void count_round(struct device_share *share, struct report_test *test, ui
     test->last_round = max_u64(test->last_round, round);
 }
 
-static void add_to_test(struct loader *loader, json_t *record, bool may_be_first)
+static void add_to_test(struct loader *loader, struct record *record, bool may_be_first)
 {
     struct report_device *device = device_of(loader, record);
-    const char *id = field_text(record, "id");
-    if (!may_be_first && name_index_find(&device->test_index, id) == SIZE_MAX)
+    const char *id = record->id;
+    if (!may_be_first && text_table_get_place(&device->test_index, id) == SIZE_MAX)
         return;
-    const size_t place = name_index_place(&device->test_index, id, device->test_count);
+    const size_t place = text_table_place(&device->test_index, id);
     if (place == device->test_count) {
         device->tests =
             grow(device->tests, device->test_count, &device->test_capacity, sizeof(struct report_test *));
@@ -188,51 +188,64 @@ static void add_to_test(struct loader *loader, json_t *record, bool may_be_first
     }
     struct report_test *test = device->tests[place];
     const uint64_t rounds = test->rounds;
-    fold_record(loader->report, test, record, field_flag(loader->part->run, "strict"));
+    fold_record(loader->report, test, record, loader->part->run->strict);
     struct device_share *share = current_share(loader, device);
     if (share && test->rounds > rounds && !is_discovery(id, test->kind))
-        count_round(share, test, field_u64(record, "round"));
+        count_round(share, test, record->round);
 }
 
 /* Shards triage one cause each for itself. The first that has a reproducer stands. */
-static void add_triage(struct report_device *device, json_t *record, const char *folder)
+static void add_triage(struct loader *loader, struct record *record)
 {
-    json_object_set_new(record, "folder", json_string_nocheck(folder));
-    const char *signature = field_text(record, "signature");
-    if (!*field_text(json_object_get(device->triaged, signature), "reproducer"))
-        json_object_set(device->triaged, signature, record);
+    struct report_device *device = device_of(loader, record);
+    const struct triaged *earlier = text_table_get(&device->triaged, record->finding.signature);
+    if (earlier && *earlier->record->finding.reproducer)
+        return;
+    struct triaged *triaged = arena_alloc(&loader->report->arena, 1, sizeof *triaged);
+    *triaged = (struct triaged){keep(loader->report, record), loader->folder};
+    text_table_put(&device->triaged, record->finding.signature, triaged);
 }
 
-static void set_end(struct report_part *part, json_t *end)
+static void add_stale(struct report_device *device, struct record *record)
 {
-    json_decref(part->end);
-    part->end = json_incref(end);
-    part->seconds += fold_seconds(end);
+    if (text_table_place(&device->stale_ids, record->id) == device->stale.count)
+        record_list_add(&device->stale, record);
 }
 
-static void load_record(void *reader, json_t *record)
+static void load_record(void *reader, struct record *record)
 {
     struct loader *loader = reader;
-    const char *type = field_text(record, "type");
-    if (loader->refused)
-        return;
-    if (strcmp(type, "start") == 0 || strcmp(type, "result") == 0 || strcmp(type, "retry") == 0 ||
-        strcmp(type, "measurement") == 0)
-        add_to_test(loader, record, true);
-    else if (strcmp(type, "rerun") == 0 || strcmp(type, "shrink") == 0)
-        add_to_test(loader, record, false);
-    else if (strcmp(type, "run") == 0)
+    switch (loader->refused ? RECORD_UNKNOWN : record->type) {
+    case RECORD_START:
+    case RECORD_RESULT:
+    case RECORD_RETRY:
+    case RECORD_MEASUREMENT:
+    case RECORD_RERUN:
+    case RECORD_SHRINK:
+        add_to_test(loader, record, record->type != RECORD_RERUN && record->type != RECORD_SHRINK);
+        break;
+    case RECORD_RUN:
         begin_part(loader, record);
-    else if (strcmp(type, "device") == 0)
+        break;
+    case RECORD_DEVICE:
         add_device(loader, record);
-    else if (strcmp(type, "finding") == 0)
-        add_triage(device_of(loader, record), record, loader->folder);
-    else if (strcmp(type, "stale") == 0)
-        json_object_set(device_of(loader, record)->stale, field_text(record, "id"), record);
-    else if (strcmp(type, "resume") == 0)
-        set_end(loader->part, NULL);
-    else if (strcmp(type, "end") == 0)
-        set_end(loader->part, record);
+        break;
+    case RECORD_FINDING:
+        add_triage(loader, record);
+        break;
+    case RECORD_STALE:
+        add_stale(device_of(loader, record), record);
+        break;
+    case RECORD_RESUME:
+        loader->part->end = NULL;
+        break;
+    case RECORD_END:
+        loader->part->end = &keep(loader->report, record)->end;
+        loader->part->seconds += fold_seconds(record->end.seconds);
+        break;
+    default:
+        break;
+    }
 }
 
 static void tally_add(struct tally *tally, const struct report_test *test)
@@ -265,29 +278,38 @@ static int compare_tests(const void *left, const void *right)
 
 static void settle_device(struct report *report, struct report_device *device)
 {
-    name_index_release(&device->test_index);
+    text_table_release(&device->test_index);
     if (device->test_count)
         qsort(device->tests, device->test_count, sizeof(struct report_test *), compare_tests);
     for (size_t i = 0; i < device->test_count; i++) {
         tally_add(&device->tally, device->tests[i]);
         tally_add(&report->tally, device->tests[i]);
     }
-    report->stale_lines += json_object_size(device->stale);
+    report->stale_lines += device->stale.count;
+}
+
+static const struct record *keep_empty(struct report *report, enum record_type type)
+{
+    struct record *record = record_new(type);
+    keep(report, record);
+    record_release(record);
+    return record;
 }
 
 bool report_load(struct report *report, const char *const *folders, size_t count, bool every_shard,
                  struct strbuf *error)
 {
-    report->texts = json_object();
-    report->problems = json_array();
+    report->no_result = keep_empty(report, RECORD_RESULT)->result;
+    report->no_triage = &keep_empty(report, RECORD_FINDING)->finding;
+    report->no_device = &keep_empty(report, RECORD_DEVICE)->tested;
     struct loader loader = {.report = report, .error = error};
     bool loaded = true;
     for (size_t i = 0; loaded && i < count; i++) {
         loader.folder = folders[i];
         loaded = journal_read(folders[i], load_record, &loader, NULL, error) && !loader.refused;
     }
-    name_index_release(&loader.labels);
-    name_index_release(&loader.all_labels);
+    text_table_release(&loader.labels);
+    text_table_release(&loader.all_labels);
     if (!loaded)
         return false;
 
@@ -306,18 +328,15 @@ static void release_device(struct report_device *device)
         fold_release(device->tests[i]);
     free(device->tests);
     free(device->shares);
-    name_index_release(&device->test_index);
-    json_decref(device->record);
-    json_decref(device->triaged);
-    json_decref(device->stale);
+    text_table_release(&device->test_index);
+    text_table_release(&device->triaged);
+    record_list_release(&device->stale);
+    text_table_release(&device->stale_ids);
 }
 
 void report_release(struct report *report)
 {
-    for (size_t i = 0; i < report->part_count; i++) {
-        json_decref(report->parts[i]->run);
-        json_decref(report->parts[i]->end);
-    }
+    record_list_release(&report->kept);
     for (size_t i = 0; i < report->device_count; i++)
         release_device(report->devices[i]);
     for (size_t i = 0; i < report->finding_count; i++)
@@ -325,8 +344,8 @@ void report_release(struct report *report)
     free(report->parts);
     free(report->devices);
     free(report->findings);
-    json_decref(report->problems);
-    json_decref(report->texts);
+    text_table_release(&report->problems);
+    text_table_release(&report->texts);
     arena_release(&report->arena);
     *report = (struct report){0};
 }

@@ -4,9 +4,8 @@
  * escapes all of it. Strings are never NULL unless a comment says so. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/text_table.h"
 #include "journal/baseline.h"
-#include "reports/name_index.h"
 #include "reports/reports.h"
 
 enum {
@@ -14,13 +13,14 @@ enum {
     RECORDS_KEPT = 24, /* of one test: real retries, injected retries, triage steps and measurements, each */
 };
 
-/* What few tests have. The JSON holds journal records. */
+/* What few tests have.  */
 struct test_history {
-    uint64_t retries[2];   /* indexed by whether the error was injected */
-    json_t *attempts[2];   /* the first of those `retry` records */
-    json_t *triage;        /* `rerun` and `shrink` records */
-    json_t *measurements;  /* by name */
-    json_t *failing_seeds; /* as decimal text */
+    uint64_t retries[2];             /* indexed by whether the error was injected */
+    struct record_list attempts[2];  /* the first of those `retry` records */
+    struct record_list triage;       /* `rerun` and `shrink` records */
+    struct record_list measurements; /* one of each name */
+    uint64_t failing_seeds[SEEDS_KEPT];
+    size_t seed_count;
 };
 
 /* The verdict and the diagnosis are those of the test's worst round. */
@@ -31,7 +31,8 @@ struct report_test {
     const char *about;
     const char *message;
     const char *not_run;            /* why it has no verdict of its own, or NULL. It then counts as a skip */
-    json_t *result;                 /* the record; NULL for a pass or skip with no more to tell */
+    const struct result *result;    /* empty for a pass or skip with no more to tell */
+    struct record *record;          /* that holds the result, or NULL where it is empty */
     struct test_history *history;   /* may be NULL */
     struct report_finding *finding; /* NULL unless it went wrong */
     enum verdict verdict;
@@ -61,8 +62,8 @@ struct tally {
 /* One `run` record and what follows it: a whole run, or one shard. */
 struct report_part {
     const char *folder;
-    json_t *run;
-    json_t *end; /* NULL where the run, or its last continuation, did not end */
+    const struct run_record *run;
+    const struct end_record *end; /* NULL where the run, or its last continuation, did not end */
     double seconds;
 };
 
@@ -76,9 +77,10 @@ struct device_share {
 
 struct report_device {
     const char *label;
-    const char *file_name;          /* the label as a baseline folder spells it, without .csv */
-    json_t *record;                 /* NULL for a driver or host that has only discovery results */
-    const json_t *info;             /* NULL likewise */
+    const char *file_name;              /* the label as a baseline folder spells it, without .csv */
+    bool is_tested;                     /* false for a driver or host that has only discovery results */
+    const struct device_record *record; /* empty unless it is tested */
+    const struct device_info *info;
     const struct report_part *part; /* the first that names it */
     struct report_test **tests;     /* by suite, then id */
     size_t test_count;
@@ -86,10 +88,17 @@ struct report_device {
     struct device_share *shares;
     size_t share_count;
     size_t share_capacity;
-    struct name_index test_index;
-    json_t *triaged; /* signature -> `finding` record */
-    json_t *stale;   /* id -> `stale` record */
+    struct text_table test_index;
+    struct text_table triaged; /* signature -> `struct triaged` */
+    struct record_list stale;
+    struct text_table stale_ids;
     struct tally tally;
+};
+
+/* A `finding` record, and the folder of its journal. */
+struct triaged {
+    const struct record *record;
+    const char *folder;
 };
 
 /* In the order in which they are shown. */
@@ -105,7 +114,7 @@ struct report_finding {
     const struct report_device *device;
     enum finding_class type;
     const struct report_test *example;
-    const json_t *triage;   /* its `finding` record, or NULL */
+    const struct finding_record *triage; /* empty where the journal has none */
     const char *repro_name; /* in repro/, without .c, .yaml or .md; NULL where it has none of them */
     const struct report_test **tests;
     size_t test_count;
@@ -126,12 +135,16 @@ struct report {
     struct report_finding **findings;
     size_t finding_count;
     size_t finding_capacity;
-    json_t *problems; /* lines on why the run is incomplete, apart from `error` verdicts */
+    struct text_table problems; /* places: lines on why the run is incomplete, apart from `error` verdicts */
     struct tally tally;
     uint64_t stale_lines;
     double seconds;
     struct arena arena;
-    json_t *texts; /* one copy of each text that many tests share */
+    struct text_table texts; /* one copy of each text that many tests share */
+    struct record_list kept; /* the records that parts, devices and findings point into */
+    const struct result *no_result;
+    const struct finding_record *no_triage;
+    const struct device_record *no_device;
 };
 
 /* Reads the folders' journals into a zeroed report, which must be released either way. With `every_shard`, a
@@ -151,6 +164,6 @@ uint64_t planned_rounds(const struct report_part *part);
 /* Whether a result is about loading drivers, and so is no part of the plan. */
 bool is_discovery(const char *id, const char *kind);
 /* A result's standing. One that went wrong is never as expected, whatever the record says. */
-enum standing standing_of(const json_t *result, bool strict);
+enum standing standing_of(const struct result *result, bool strict);
 /* The place after the last of the device's tests that share a suite with the one at `first`. */
 size_t suite_end(const struct report_device *device, size_t first);

@@ -84,12 +84,11 @@ static enum exit_status open_output(struct output *output, const struct report *
                                     const struct report_request *request)
 {
     for (size_t i = 0; i < report->part_count; i++) {
-        const json_t *paths = json_object_get(report->parts[i]->run, "baselines");
-        for (size_t n = 0; n < json_array_size(paths); n++)
-            if (json_is_string(json_array_get(paths, n)))
-                protect_baseline(output, request->out, json_string_value(json_array_get(paths, n)));
-        if (!paths)
-            protect_baseline(output, request->out, field_text(report->parts[i]->run, "baseline"));
+        const struct text_list paths = report->parts[i]->run->baselines;
+        for (size_t n = 0; n < paths.count; n++)
+            protect_baseline(output, request->out, paths.items[n]);
+        if (!paths.count)
+            protect_baseline(output, request->out, report->parts[i]->run->baseline);
     }
     struct strbuf error = {0};
     const enum exit_status status = output_open(output, request->out, request->junit, &error);

@@ -2,20 +2,24 @@
 #pragma once
 
 #include "journal/output.h"
+#include "model/record.h"
 
 #include <stdio.h>
 
-/* Reads DIR/results.jsonl and gives `visit` each whole record, which it must not keep without a reference.
+/* Reads DIR/results.jsonl and gives `visit` each whole record, which it must not keep without record_keep().
  * A torn last line is passed over, and `*whole_bytes` is where it starts. Returns false, with the place and
  * the cause appended to `error`, for a journal that is missing, damaged elsewhere or of a later format. */
-bool journal_read(const char *folder, void (*visit)(void *reader, json_t *record), void *reader,
+bool journal_read(const char *folder, void (*visit)(void *reader, struct record *record), void *reader,
                   uint64_t *whole_bytes, struct strbuf *error);
+
+/* Reads a journal in the same way, and writes its records as they are. */
+bool journal_copy(const char *folder, FILE *to, struct strbuf *error);
 
 /* Shows a run as it goes: a live line for each device on a TTY, plain lines in a log. */
 struct progress;
 struct progress *progress_open(FILE *out);
 /* To be given each record as it is written to the journal, and on --resume each earlier one. */
-void progress_record(struct progress *progress, const json_t *record);
+void progress_record(struct progress *progress, const struct record *record);
 /* To be called a few times a second. */
 void progress_tick(struct progress *progress);
 void progress_close(struct progress *progress);

@@ -65,25 +65,24 @@ static void add_item(struct strbuf *markdown, const char *title, const char *tex
 static void add_facts(struct strbuf *markdown, const struct report_finding *finding)
 {
     const struct report_test *test = finding->example;
-    const json_t *info = finding->device->info;
-    const json_t *rule = json_object_get(test->result, "rule");
-    const json_t *run = finding->device->part->run;
+    const struct device_info *info = finding->device->info;
+    const struct rule *rule = &test->result->rule;
+    const struct run_record *run = finding->device->part->run;
     struct arena arena = {0};
-    add_item(markdown, "Expected", field_text(rule, "text"));
+    add_item(markdown, "Expected", rule->text);
     add_item(markdown, "Seen", arena_printf(&arena, "%s: %s", verdict_name(test->verdict), test->message));
     add_item(markdown, "Rule",
-             arena_printf(&arena, "%s%s%s", field_text(rule, "type"), *field_text(rule, "link") ? ", " : "",
-                          field_text(rule, "link")));
+             arena_printf(&arena, "%s%s%s", test->result->has_rule ? rule_class_names[rule->type] : "",
+                          *rule->link ? ", " : "", rule->link));
     add_item(markdown, "Driver",
-             arena_printf(&arena, "%s %s (%s)", field_text(info, "platform_name"),
-                          field_text(info, "driver_version"), field_text(info, "platform_version")));
-    add_item(markdown, "Device",
-             arena_printf(&arena, "%s (%s)", field_text(info, "name"), field_text(info, "version_text")));
+             arena_printf(&arena, "%s %s (%s)", info->platform_name, info->driver_version,
+                          info->platform_version));
+    add_item(markdown, "Device", arena_printf(&arena, "%s (%s)", info->name, info->version_text));
     for (size_t i = 0; i < finding->file_count; i++)
         add_item(markdown, "Attached", finding->files[i]);
     add_item(markdown, "Found by",
-             arena_printf(&arena, "clconform %s, in %zu test%s", field_text(run, "version"),
-                          finding->test_count, plural(finding->test_count)));
+             arena_printf(&arena, "clconform %s, in %zu test%s", run->version, finding->test_count,
+                          plural(finding->test_count)));
     arena_release(&arena);
 }
 
@@ -91,24 +90,23 @@ static void add_facts(struct strbuf *markdown, const struct report_finding *find
 static void add_build_lines(struct strbuf *lines, const struct report_finding *finding)
 {
     strbuf_printf(lines, "cc %s.c -lOpenCL -o repro\n", finding->repro_name);
-    const char *library = field_text(finding->device->record, "library");
+    const char *library = finding->device->record->library;
     /* A libOpenCL that is itself the driver reads no .icd file. */
-    if (*library && strcmp(library, field_text(finding->device->part->run, "loader")) != 0) {
+    if (*library && strcmp(library, finding->device->part->run->loader) != 0) {
         strbuf_add(lines, "vendors=$(mktemp -d) && printf '%s\\n' ");
         escape_shell(lines, library);
         strbuf_add(lines, " >\"$vendors/driver.icd\"\n");
         strbuf_add(lines, "env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS=\"$vendors/\" ");
     }
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_t *environment = json_object_get(finding->device->part->run, "environment");
-    json_object_foreach(environment, name, value) {
+    const struct pairs environment = finding->device->part->run->environment;
+    for (size_t i = 0; i < environment.count; i++) {
+        const char *name = environment.items[i].key;
         /* The reproducer needs the one driver, not the whole set that the run chose from. */
-        if (!json_is_string(value) || strncmp(name, "OCL_ICD_", strlen("OCL_ICD_")) == 0)
+        if (strncmp(name, "OCL_ICD_", strlen("OCL_ICD_")) == 0)
             continue;
         escape_shell(lines, name);
         strbuf_add_char(lines, '=');
-        escape_shell(lines, json_string_value(value));
+        escape_shell(lines, environment.items[i].value);
         strbuf_add_char(lines, ' ');
     }
     strbuf_add(lines, "./repro\n");
@@ -128,7 +126,7 @@ static void word_bug_report(struct strbuf *markdown, const struct report_finding
     strbuf_add_char(markdown, '\n');
     add_block(markdown, strbuf_text(&lines));
 
-    if (*field_text(finding->triage, "reproducer")) {
+    if (*finding->triage->reproducer) {
         strbuf_add(markdown,
                    "\nThe attached program exits 0 on a sound driver, and 2 where it cannot run:\n\n");
         strbuf_truncate(&lines, 0);
@@ -165,9 +163,9 @@ void write_reproducers(const struct report *report, struct output *output)
         if (!finding->repro_name)
             continue;
         struct strbuf content = {0};
-        strbuf_add(&content, field_text(finding->triage, "reproducer"));
+        strbuf_add(&content, finding->triage->reproducer);
         write_beside(output, finding, "c", &content);
-        strbuf_add(&content, field_text(finding->triage, "case_file"));
+        strbuf_add(&content, finding->triage->case_file);
         write_beside(output, finding, "yaml", &content);
         word_bug_report(&content, finding);
         write_beside(output, finding, "md", &content);

@@ -38,9 +38,9 @@ static void print_in_full(const struct console *console, const struct report_fin
     if (test->standing == STANDING_NEW)
         word_standing_lines(&lines, test);
     word_others(&lines, finding);
-    if (*field_text(finding->triage, "reproducer"))
+    if (*finding->triage->reproducer)
         strbuf_printf(&lines, "reproducer: %s/repro/%s.c\n", folder, finding->repro_name);
-    if (*field_text(finding->triage, "case_file"))
+    if (*finding->triage->case_file)
         strbuf_printf(&lines, "case: %s/repro/%s.yaml\n", folder, finding->repro_name);
     for (size_t i = 0; i < finding->file_count; i++)
         strbuf_printf(&lines, "file: %s/repro/%s\n", folder, finding->files[i]);
@@ -127,28 +127,26 @@ static void print_standings(const struct console *console, const struct report_d
             continue;
         struct strbuf text = {0};
         word_standing_lines(&text, device->tests[i]);
-        print_baseline_line(console, device, standing_name(standing), device->tests[i]->id, &text, count++);
+        print_baseline_line(console, device, standing_names[standing], device->tests[i]->id, &text, count++);
     }
-    print_rest(console, count, LINES_LISTED, standing_name(standing));
+    print_rest(console, count, LINES_LISTED, standing_names[standing]);
 }
 
 static void print_stale(const struct console *console, const struct report_device *device)
 {
-    size_t count = 0;
-    const char *id = NULL;
-    json_t *stale = NULL;
-    json_object_foreach(device->stale, id, stale) {
+    for (size_t i = 0; i < device->stale.count; i++) {
+        const struct record *stale = device->stale.items[i];
         struct strbuf text = {0};
         word_stale(&text, stale);
-        print_baseline_line(console, device, "stale", id, &text, count++);
+        print_baseline_line(console, device, "stale", stale->id, &text, i);
     }
-    print_rest(console, count, LINES_LISTED, "stale");
+    print_rest(console, device->stale.count, LINES_LISTED, "stale");
 }
 
 static void print_how_to_accept(const struct console *console, const struct report_device *device,
                                 const char *folder)
 {
-    const char *baseline = field_text(device->record, "baseline_to_extend");
+    const char *baseline = device->record->baseline_to_extend;
     struct strbuf path = {0};
     struct strbuf command = {0};
     strbuf_printf(&path, "%s%s/" NEWER_FAILURES "/%s.csv", *folder == '-' ? "./" : "", folder,
@@ -165,7 +163,7 @@ static void print_how_to_accept(const struct console *console, const struct repo
                       strbuf_text(&path));
     }
     console_print(console, TINT_NONE, "To leave out the newer tests: --edition %" PRIu64 "\n",
-                  field_u64(device->record, "baseline_edition"));
+                  device->record->baseline_edition);
     strbuf_release(&command);
     strbuf_release(&path);
 }

@@ -45,7 +45,7 @@ static int compare_reasons(const void *left, const void *right)
 static size_t gather_reasons(const struct report_device *device, enum verdict verdict,
                              struct skip_reason *reasons)
 {
-    struct name_index index = {0};
+    struct text_table index = {0};
     struct strbuf key = {0};
     size_t count = 0;
     for (size_t i = 0; i < device->test_count; i++) {
@@ -55,7 +55,7 @@ static size_t gather_reasons(const struct report_device *device, enum verdict ve
             continue;
         strbuf_truncate(&key, 0);
         add_without_figures(&key, test->message);
-        const size_t place = name_index_place(&index, strbuf_text(&key), count);
+        const size_t place = text_table_place(&index, strbuf_text(&key));
         if (place == count)
             reasons[count++].message = test->message;
         reasons[place].count++;
@@ -63,7 +63,7 @@ static size_t gather_reasons(const struct report_device *device, enum verdict ve
     }
     qsort(reasons, count, sizeof *reasons, compare_reasons);
     strbuf_release(&key);
-    name_index_release(&index);
+    text_table_release(&index);
     return count;
 }
 
@@ -154,11 +154,11 @@ static void print_totals(const struct console *console, const struct report *rep
 
 static void print_problems(const struct console *console, const struct report *report)
 {
-    const size_t count = json_array_size(report->problems);
+    const size_t count = report->problems.count;
     if (count)
         console_print(console, TINT_NONE, "\nThe run is incomplete:\n");
     for (size_t i = 0; i < count && i < PROBLEMS_LISTED; i++)
-        console_block(console, json_string_value(json_array_get(report->problems, i)));
+        console_block(console, report->problems.texts[i]);
     if (count > PROBLEMS_LISTED)
         console_block(console, "and more, in report.html");
 }

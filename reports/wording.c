@@ -30,26 +30,20 @@ void word_one_line(struct strbuf *out, const char *text, size_t limit)
         strbuf_add(out, "...");
 }
 
-void word_json(struct strbuf *out, const json_t *value)
+void word_device(struct strbuf *out, const struct device_info *info)
 {
-    json_write(out, value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
-}
-
-void word_device(struct strbuf *out, const json_t *info)
-{
-    strbuf_printf(out, "%s (%s, driver %s)", field_text(info, "name"), field_text(info, "platform_name"),
-                  field_text(info, "driver_version"));
+    strbuf_printf(out, "%s (%s, driver %s)", info->name, info->platform_name, info->driver_version);
 }
 
 /* "FILE:LINE lists it as Fail: REASON", or nothing where the test is not listed. */
 static void word_listing(struct strbuf *out, const struct report_test *test)
 {
-    const json_t *listing = json_object_get(test->result, "baseline");
-    if (!listing)
+    const struct listing *listing = &test->result->baseline;
+    if (!test->result->is_listed)
         return;
-    const char *reason = field_text(listing, "reason");
-    strbuf_printf(out, "%s:%" PRIu64 " lists it as %s%s%s", field_text(listing, "file"),
-                  field_u64(listing, "line"), field_text(listing, "status"), *reason ? ": " : "", reason);
+    const char *reason = listing->reason;
+    strbuf_printf(out, "%s:%" PRIu64 " lists it as %s%s%s", listing->file, listing->line, listing->status,
+                  *reason ? ": " : "", reason);
 }
 
 static void word_standing(struct strbuf *out, const struct report_test *test)
@@ -82,31 +76,31 @@ void word_headline(struct strbuf *out, const struct report_test *test)
 bool is_newer_than_baseline(const struct report_test *test)
 {
     if (test->standing != STANDING_NEW || test->verdict == VERDICT_ERROR || !test->finding ||
-        json_object_get(test->result, "baseline"))
+        test->result->is_listed)
         return false;
-    const uint64_t known = field_u64(test->finding->device->record, "baseline_edition");
-    return known > 0 && field_u64(test->result, "edition") > known;
+    const uint64_t known = test->finding->device->record->baseline_edition;
+    return known > 0 && test->result->edition > known;
 }
 
 void word_standing_lines(struct strbuf *out, const struct report_test *test)
 {
-    const char *file = test->finding ? field_text(test->finding->device->record, "baseline") : "";
-    if (is_judged_by_listing(test) || json_object_get(test->result, "baseline")) {
+    const char *file = test->finding ? test->finding->device->record->baseline : "";
+    if (is_judged_by_listing(test) || test->result->is_listed) {
         word_standing(out, test);
         strbuf_add_char(out, '\n');
     } else if (is_newer_than_baseline(test)) {
         strbuf_printf(out,
                       "new: this test of edition %" PRIu64 " is newer than %s, which has no line %s,%s\n",
-                      field_u64(test->result, "edition"), file, test->id, baseline_status(test->verdict));
+                      test->result->edition, file, test->id, baseline_status(test->verdict));
     } else if (test->standing == STANDING_NEW && test->verdict != VERDICT_ERROR && *file) {
         strbuf_printf(out, "new: %s has no line %s,%s\n", file, test->id, baseline_status(test->verdict));
     }
 }
 
-void word_stale(struct strbuf *out, const json_t *stale)
+void word_stale(struct strbuf *out, const struct record *stale)
 {
-    strbuf_printf(out, "%s:%" PRIu64 " names no test, so remove or correct the line",
-                  field_text(stale, "file"), field_u64(stale, "line"));
+    strbuf_printf(out, "%s:%" PRIu64 " names no test, so remove or correct the line", stale->stale.file,
+                  stale->stale.line);
 }
 
 void word_counts(struct strbuf *out, const struct tally *tally, const int *widths)
@@ -133,7 +127,7 @@ void word_outcome(struct strbuf *out, const struct report *report)
     const uint64_t *standings = report->tally.standings;
     const uint64_t errors = report->tally.verdicts[VERDICT_ERROR];
     const size_t start = out->length;
-    add_clause(out, start, json_array_size(report->problems), "problem", " with the run");
+    add_clause(out, start, report->problems.count, "problem", " with the run");
     add_clause(out, start, errors, "error", " (not the driver's fault)");
     add_clause(out, start, standings[STANDING_NEW] - errors, "new failure", "");
     add_clause(out, start, standings[STANDING_WORSE], "test", " worse than known");
@@ -166,16 +160,16 @@ enum kept_end {
     KEEP_LAST
 };
 
-/* `lines` is one string or a list of them. */
-static void add_excerpt(struct strbuf *out, const char *indent, const json_t *lines, size_t limit,
+/* An item of `lines` may be several. */
+static void add_excerpt(struct strbuf *out, const char *indent, struct text_list lines, size_t limit,
                         enum kept_end kept)
 {
     struct strbuf text = {0};
-    if (json_is_string(lines))
-        strbuf_add(&text, json_string_value(lines));
-    for (size_t i = 0; i < json_array_size(lines); i++)
-        if (json_is_string(json_array_get(lines, i)))
-            strbuf_printf(&text, "%s\n", json_string_value(json_array_get(lines, i)));
+    for (size_t i = 0; i < lines.count; i++) {
+        const size_t length = strlen(lines.items[i]);
+        strbuf_printf(&text, "%s%s", lines.items[i],
+                      length && lines.items[i][length - 1] == '\n' ? "" : "\n");
+    }
     const size_t count = add_lines(out, indent, strbuf_text(&text), 0, 0);
     const size_t left_out = count > limit ? count - limit : 0;
     if (left_out && kept == KEEP_LAST)
@@ -187,7 +181,14 @@ static void add_excerpt(struct strbuf *out, const char *indent, const json_t *li
     strbuf_release(&text);
 }
 
-static const json_t *triage_of(const struct report_test *test)
+/* The list points at `*text`. */
+static struct text_list as_lines(const char *const *text)
+{
+    return (struct text_list){(const char **)text, **text != '\0'};
+}
+
+/* NULL unless the test stands for its finding. */
+static const struct finding_record *triage_of(const struct report_test *test)
 {
     return test->finding && test->finding->example == test ? test->finding->triage : NULL;
 }
@@ -198,12 +199,11 @@ static void add_failure_rate(struct strbuf *out, const struct report_test *test)
         return;
     strbuf_printf(out, "failed %" PRIu64 " of %" PRIu64 " rounds (%.3g%%)", test->failed_rounds, test->rounds,
                   100.0 * (double)test->failed_rounds / (double)test->rounds);
-    const json_t *seeds = test->history ? test->history->failing_seeds : NULL;
-    const size_t count = json_array_size(seeds);
+    const size_t count = test->history ? test->history->seed_count : 0;
     if (count)
         strbuf_printf(out, ", with seed%s ", plural(count));
     for (size_t i = 0; i < count; i++)
-        strbuf_printf(out, "%s%s", i ? ", " : "", json_string_value(json_array_get(seeds, i)));
+        strbuf_printf(out, "%s%" PRIu64, i ? ", " : "", test->history->failing_seeds[i]);
     if (count && test->failed_rounds > count)
         strbuf_printf(out, " and %" PRIu64 " more", test->failed_rounds - count);
     strbuf_add_char(out, '\n');
@@ -212,25 +212,28 @@ static void add_failure_rate(struct strbuf *out, const struct report_test *test)
 void word_diagnosis_lines(struct strbuf *out, const struct report_test *test)
 {
     add_lines(out, "", test->message, 0, MOST_DETAIL_LINES);
-    add_excerpt(out, "", json_object_get(test->result, "details"), MOST_DETAIL_LINES, KEEP_FIRST);
-    add_excerpt(out, "", json_object_get(triage_of(test), "details"), MOST_DETAIL_LINES, KEEP_FIRST);
-    add_excerpt(out, "  ", json_object_get(triage_of(test), "program"), MOST_PROGRAM_LINES, KEEP_FIRST);
+    add_excerpt(out, "", test->result->details, MOST_DETAIL_LINES, KEEP_FIRST);
+    const struct finding_record *triage = triage_of(test);
+    if (triage) {
+        add_excerpt(out, "", triage->details, MOST_DETAIL_LINES, KEEP_FIRST);
+        add_excerpt(out, "  ", as_lines(&triage->program), MOST_PROGRAM_LINES, KEEP_FIRST);
+    }
     add_failure_rate(out, test);
 }
 
 void word_rule_lines(struct strbuf *out, const struct report_test *test)
 {
-    const json_t *rule = json_object_get(test->result, "rule");
-    if (!*field_text(rule, "type") || test->verdict == VERDICT_ERROR || test->verdict == VERDICT_SKIP)
+    const struct rule *rule = &test->result->rule;
+    if (!test->result->has_rule || test->verdict == VERDICT_ERROR || test->verdict == VERDICT_SKIP)
         return;
-    strbuf_printf(out, "rule (%s): %s\n", field_text(rule, "type"), field_text(rule, "text"));
-    add_lines(out, "  ", field_text(rule, "link"), 0, 1);
+    strbuf_printf(out, "rule (%s): %s\n", rule_class_names[rule->type], rule->text);
+    add_lines(out, "  ", rule->link, 0, 1);
 }
 
-static void add_evidence(struct strbuf *out, const char *title, const json_t *lines, size_t limit,
+static void add_evidence(struct strbuf *out, const char *title, struct text_list lines, size_t limit,
                          enum kept_end kept)
 {
-    if (!json_array_size(lines) && !json_string_length(lines))
+    if (!lines.count)
         return;
     strbuf_printf(out, "%s:\n", title);
     add_excerpt(out, "  ", lines, limit, kept);
@@ -249,97 +252,65 @@ void word_evidence_lines(struct strbuf *out, const struct report_test *test, siz
 {
     if (!shows_evidence(test))
         return;
-    add_evidence(out, "last calls", json_object_get(test->result, "calls"), limit, KEEP_LAST);
-    add_evidence(out, "backtrace", json_object_get(test->result, "backtrace"), limit, KEEP_FIRST);
-    add_evidence(out, "the driver printed", json_object_get(test->result, "output"), limit, KEEP_LAST);
-}
-
-/* A field that may be a string or a number. */
-static void add_value(struct strbuf *out, const json_t *value)
-{
-    if (json_is_string(value))
-        strbuf_add(out, json_string_value(value));
-    else if (json_is_integer(value))
-        strbuf_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    else
-        strbuf_printf(out, "%.12g", json_number_value(value));
+    add_evidence(out, "last calls", test->result->calls, limit, KEEP_LAST);
+    add_evidence(out, "backtrace", test->result->backtrace, limit, KEEP_FIRST);
+    add_evidence(out, "the driver printed", as_lines(&test->result->output), limit, KEEP_LAST);
 }
 
 void word_retry_lines(struct strbuf *out, const struct report_test *test)
 {
     for (size_t injected = 0; test->history && injected < COUNT_OF(test->history->retries); injected++) {
         const uint64_t count = test->history->retries[injected];
-        const json_t *attempts = test->history->attempts[injected];
+        const struct record_list attempts = test->history->attempts[injected];
         if (count)
             strbuf_printf(out, "%" PRIu64 " %s after %s errors:\n", count, count == 1 ? "retry" : "retries",
                           injected ? "injected" : "real");
-        for (size_t i = 0; i < json_array_size(attempts); i++) {
-            const json_t *retry = json_array_get(attempts, i);
-            strbuf_printf(out, "  attempt %" PRIu64 ": %s gave ", field_u64(retry, "attempt"),
-                          field_text(retry, "call"));
-            add_value(out, json_object_get(retry, "error"));
-            strbuf_add(out, field_flag(retry, "in_event") ? " in its event" : "");
-            strbuf_printf(out, "; remedy: %s; outcome: %s\n", field_text(retry, "remedy"),
-                          field_text(retry, "outcome"));
+        for (size_t i = 0; i < attempts.count; i++) {
+            const struct retry_record *retry = &attempts.items[i]->retry;
+            strbuf_printf(out, "  attempt %" PRIu64 ": %s gave %s%s; remedy: %s; outcome: %s\n",
+                          retry->attempt, retry->call, retry->error, retry->in_event ? " in its event" : "",
+                          retry->remedy, retry->outcome);
         }
-        if (count > json_array_size(attempts))
-            strbuf_printf(out, "  (%" PRIu64 " more in results.jsonl)\n", count - json_array_size(attempts));
+        if (count > attempts.count)
+            strbuf_printf(out, "  (%" PRIu64 " more in results.jsonl)\n", count - attempts.count);
     }
 }
 
-static void add_measurement(struct strbuf *out, const char *name, const json_t *measurement)
+static void add_measurement(struct strbuf *out, const struct measurement *measured)
 {
-    const json_t *values = json_object_get(measurement, "values");
-    const json_t *rounds = json_object_get(measurement, "rounds");
-    strbuf_printf(out, "measured %s: ", name);
-    if (json_object_get(measurement, "advertised")) {
-        strbuf_printf(out, "advertised %" PRIu64 ", achieved %" PRIu64, field_u64(measurement, "advertised"),
-                      field_u64(measurement, "achieved"));
-    } else if (json_array_size(values)) {
-        strbuf_add(out, "over ");
-        add_value(out, json_array_get(rounds, json_array_size(rounds) - 1));
-        strbuf_add(out, " rounds, from ");
-        add_value(out, json_array_get(values, 0));
-        strbuf_add(out, " to ");
-        add_value(out, json_array_get(values, json_array_size(values) - 1));
-    } else {
-        add_value(out, json_object_get(measurement, "value"));
-    }
-    const char *unit = field_text(measurement, "unit");
-    strbuf_printf(out, "%s%s\n", *unit ? " " : "", unit);
+    const struct real_list rounds = measured->rounds;
+    const struct real_list values = measured->values;
+    strbuf_printf(out, "measured %s: ", measured->name);
+    if (measured->is_limit)
+        strbuf_printf(out, "advertised %" PRIu64 ", achieved %" PRIu64, measured->advertised,
+                      measured->achieved);
+    else if (values.count && rounds.count)
+        strbuf_printf(out, "over %.14g rounds, from %.14g to %.14g", rounds.items[rounds.count - 1],
+                      values.items[0], values.items[values.count - 1]);
+    else
+        strbuf_printf(out, "%.14g", measured->value);
+    strbuf_printf(out, "%s%s\n", *measured->unit ? " " : "", measured->unit);
 }
 
 void word_measurement_lines(struct strbuf *out, const struct report_test *test)
 {
-    json_t *measurements = test->history ? test->history->measurements : NULL;
-    const char *name = NULL;
-    json_t *measurement = NULL;
-    json_object_foreach(measurements, name, measurement)
-        add_measurement(out, name, measurement);
+    for (size_t i = 0; test->history && i < test->history->measurements.count; i++)
+        add_measurement(out, &test->history->measurements.items[i]->measurement);
 }
 
 void word_triage_lines(struct strbuf *out, const struct report_test *test)
 {
-    const json_t *steps = test->history ? test->history->triage : NULL;
-    if (json_array_size(steps))
-        strbuf_add(out, "also tried:\n");
-    for (size_t i = 0; i < json_array_size(steps); i++) {
-        const json_t *step = json_array_get(steps, i);
-        strbuf_printf(out, "  %-7s %s", field_text(step, "verdict"), field_text(step, "how"));
-        const char *separator = "";
-        const char *key = NULL;
-        json_t *value = NULL;
-        json_object_foreach(json_object_get(step, "set"), key, value) {
-            strbuf_printf(out, "%s%s=", separator, key);
-            add_value(out, value);
-            separator = " ";
-        }
+    for (size_t i = 0; test->history && i < test->history->triage.count; i++) {
+        const struct triage_step *step = &test->history->triage.items[i]->step;
+        strbuf_printf(out, "%s  %-7s %s", i ? "" : "also tried:\n", verdict_name(step->verdict), step->how);
+        for (size_t n = 0; n < step->set.count; n++)
+            strbuf_printf(out, "%s%s=%s", n ? " " : "", step->set.items[n].key, step->set.items[n].value);
         strbuf_add_char(out, '\n');
     }
 }
 
 const char *rerun_command(const struct report_test *test)
 {
-    const char *shrunk = field_text(triage_of(test), "rerun");
-    return *shrunk ? shrunk : field_text(test->result, "rerun");
+    const struct finding_record *triage = triage_of(test);
+    return triage && *triage->rerun ? triage->rerun : test->result->rerun;
 }

@@ -8,17 +8,15 @@
 const char *plural(uint64_t count);
 /* Appends printable text on one line, cut with "..." after about `limit` bytes. */
 void word_one_line(struct strbuf *out, const char *text, size_t limit);
-/* Compact JSON. */
-void word_json(struct strbuf *out, const json_t *value);
 
-/* "NAME (PLATFORM, driver VERSION)", from a device's `info`. */
-void word_device(struct strbuf *out, const json_t *info);
+/* "NAME (PLATFORM, driver VERSION)". */
+void word_device(struct strbuf *out, const struct device_info *info);
 /* One line on a test that is not a plain pass: its message, after its standing against the baseline. */
 void word_headline(struct strbuf *out, const struct report_test *test);
 /* Whether it is a new failure of a test that a later edition added than the one that its baseline knows. */
 bool is_newer_than_baseline(const struct report_test *test);
 /* What is wrong with a `stale` record's baseline line. */
-void word_stale(struct strbuf *out, const json_t *stale);
+void word_stale(struct strbuf *out, const struct record *stale);
 /* "2400 pass, 20 skip, ...": every verdict, each count padded to `widths` where that is not NULL. */
 void word_counts(struct strbuf *out, const struct tally *tally, const int *widths);
 /* "OK", "FAILED" or "INCOMPLETE". */

@@ -122,7 +122,7 @@ static unsigned name_from_json(const struct field *field, const json_t *json)
     for (unsigned i = 0; json_is_string(json) && field->names[i]; i++)
         if (strcmp(field->names[i], json_string_value(json)) == 0)
             return i;
-    return field->unknown;
+    return json || field->flags & FIELD_ALWAYS ? field->unknown : 0;
 }
 
 static struct pairs pairs_from_json(const json_t *json, struct arena *arena)

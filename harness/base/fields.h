@@ -37,13 +37,14 @@ struct field {
     const struct field *inner; /* a struct's table, or a list's item */
     size_t item_size;
     const char *const *names; /* by value, then NULL */
-    uint32_t unknown;         /* the value of any other name */
+    uint32_t unknown;         /* the value of any other name, and with FIELD_ALWAYS of a missing one */
 };
 
 /* The start of a table's row: {FIELD(struct point, x, REAL), .flags = FIELD_ALWAYS}. */
 #define FIELD(owner, member, field_type)                                                                     \
     .name = #member, .offset = offsetof(owner, member), .type = FIELD_##field_type
 #define LIST_OF(item_type, item_field) .inner = &(item_field), .item_size = sizeof(item_type)
+#define GIVEN_BY(owner, flag) .given = offsetof(owner, flag)
 
 struct real_list {
     const double *items;

@@ -68,8 +68,25 @@ uint64_t text_table_get_number(const struct text_table *table, const char *text)
     return number ? *number : 0;
 }
 
+size_t text_table_place(struct text_table *table, const char *text)
+{
+    uint64_t *number = text_table_number(table, text);
+    if (*number == 0) {
+        *number = table->count;
+        table->texts = grow(table->texts, *number - 1, &table->text_capacity, sizeof *table->texts);
+        table->texts[*number - 1] = slot_for(table, hash_text(0, text), text)->text;
+    }
+    return *number - 1;
+}
+
+size_t text_table_get_place(const struct text_table *table, const char *text)
+{
+    return (size_t)text_table_get_number(table, text) - 1;
+}
+
 void text_table_release(struct text_table *table)
 {
+    free(table->texts);
     free(table->slots);
     arena_release(&table->copies);
     *table = (struct text_table){0};

@@ -2,7 +2,6 @@
 #include "cli/bench_table.h"
 #include "cli/device_commands.h"
 #include "cli/output.h"
-#include "model/result.h"
 #include "reports/reports.h"
 #include "supervisor/complain.h"
 #include "supervisor/discovery/labels.h"
@@ -15,6 +14,7 @@ struct bench {
     struct signals signals;
     struct pool_limits limits;
     struct pool *pool;
+    struct arena arena; /* of the rows */
     enum exit_status status;
 };
 
@@ -35,71 +35,75 @@ static struct plan *load_bench_cases(const struct plan_request *request, struct 
     return plan;
 }
 
-static void take_measurement(json_t *row, const json_t *record)
+static void take_measurement(struct bench_row *row, const struct measurement *measured)
 {
-    const char *name = field_text(record, "name");
-    if (strcmp(name, "bytes") == 0)
-        json_object_set_new(row, name, json_u64((uint64_t)field_real(record, "value")));
-    else if (strcmp(name, "device_seconds") == 0 || strcmp(name, "whole_seconds") == 0)
-        json_object_set_new(row, name, json_real(field_real(record, "value")));
+    if (strcmp(measured->name, "bytes") == 0)
+        row->bytes = (uint64_t)measured->value;
+    else if (strcmp(measured->name, "device_seconds") == 0)
+        row->device_seconds = measured->value;
+    else if (strcmp(measured->name, "whole_seconds") == 0)
+        row->whole_seconds = measured->value;
 }
 
 /* NULL where a signal came first. */
-static json_t *run_job(struct bench *bench, const struct pool_job *job, json_t *row)
+static struct result *run_job(struct bench *bench, const struct pool_job *job, struct bench_row *row)
 {
-    json_t *result = NULL;
+    struct result *result = NULL;
     pool_submit(bench->pool, 0, job);
     while (!result && !bench->signals.stop) {
         size_t count = 0;
         const struct pool_event *events = pool_wait(bench->pool, &count);
         for (size_t i = 0; i < count; i++) {
-            if (events[i].type == POOL_RECORD)
-                take_measurement(row, events[i].body);
+            if (events[i].record && events[i].record->type == RECORD_MEASUREMENT)
+                take_measurement(row, &events[i].record->measurement);
             if (events[i].type == POOL_RESULT)
-                result = json_incref(events[i].body);
-            json_decref(events[i].body);
+                result = events[i].result;
+            else
+                result_free(events[i].result);
+            record_release(events[i].record);
         }
     }
     return result;
 }
 
-static void note_verdict(struct bench *bench, json_t *row, const json_t *result)
+static void note_verdict(struct bench *bench, struct bench_row *row, const struct result *result)
 {
-    const enum verdict verdict = result_verdict(result);
-    result_set_text(row, "verdict", verdict_name(verdict));
+    const enum verdict verdict = result->verdict;
+    row->verdict = verdict;
     if (verdict != VERDICT_PASS)
-        result_set_text(row, "message", field_text(result, "message"));
+        row->message = arena_strdup(&bench->arena, result->message);
     if (verdict == VERDICT_ERROR)
         bench->status = EXIT_INCOMPLETE;
     else if (verdict_fails(verdict, false) && bench->status == EXIT_AS_EXPECTED)
         bench->status = EXIT_UNEXPECTED;
 }
 
-static json_t *measure_device(struct bench *bench, const struct device *device)
+/* Returns how many rows it filled. */
+static size_t measure_device(struct bench *bench, const struct device *device, struct bench_row *rows)
 {
-    json_t *rows = json_array();
+    size_t count = 0;
     bool measured = false;
     for (size_t i = 0; i < plan_count(bench->plan) && !bench->signals.stop; i++) {
         struct arena arena = {0};
         struct pool_job job;
-        json_t *row = json_pack("{so}", "id", json_text(plan_id(bench->plan, i)));
-        json_t *result = job_prepare(&job, plan_spec(bench->plan, i, &arena), device, bench->request->seed,
-                                     bench->limits.memory);
+        struct bench_row *row = &rows[i];
+        *row = (struct bench_row){.id = plan_id(bench->plan, i)};
+        struct result *result = job_prepare(&job, plan_spec(bench->plan, i, &arena), device,
+                                            bench->request->seed, bench->limits.memory);
         if (!result)
             result = run_job(bench, &job, row);
         if (result) {
             note_verdict(bench, row, result);
-            json_array_append(rows, row);
+            count++;
         }
-        measured |= field_real(row, "device_seconds") > 0;
-        json_decref(result);
-        json_decref(row);
+        measured |= row->device_seconds > 0;
+        result_free(result);
         arena_release(&arena);
     }
     if (!measured && bench->status == EXIT_AS_EXPECTED)
         bench->status = EXIT_INCOMPLETE;
-    add_copy_ratios(rows);
-    return rows;
+    set_copy_ratios(rows, count);
+    return count;
 }
 
 static void measure_all(struct bench *bench, const struct selection *selection, bool as_json)
@@ -108,14 +112,16 @@ static void measure_all(struct bench *bench, const struct selection *selection, 
     json_t *devices = json_array();
     for (size_t i = 0; i < selection->count && !bench->signals.stop; i++) {
         const struct device *device = selection->devices[i];
-        json_t *rows = measure_device(bench, device);
+        struct bench_row *rows = arena_alloc(&bench->arena, plan_count(bench->plan), sizeof *rows);
+        const size_t count = measure_device(bench, device, rows);
         json_array_append_new(devices, json_pack("{ss so so}", "device", device->label, "info",
-                                                 device_info_to_json(&device->info), "results", rows));
+                                                 device_info_to_json(&device->info), "results",
+                                                 bench_rows_to_json(rows, count)));
         if (as_json)
             continue;
         strbuf_printf(&text, "%s%s: %s, driver %s\n", i ? "\n" : "", device->label, device->info.name,
                       device->info.driver_version);
-        add_bench_table(&text, rows);
+        add_bench_table(&text, rows, count);
     }
     if (as_json)
         add_json(&text, json_pack("{sO}", "devices", devices));
@@ -156,6 +162,7 @@ int bench_command(const struct run_request *request, bool as_json)
         signals_open(&bench.signals);
         find_and_measure(&bench, as_json, &error);
         plan_free(bench.plan);
+        arena_release(&bench.arena);
     } else {
         bench.status = EXIT_BAD_INPUT;
     }

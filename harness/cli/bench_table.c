@@ -4,52 +4,59 @@
 
 #include <string.h>
 
-static double copy_seconds(const json_t *rows, double bytes)
+static const struct field row_fields[] = {
+    {FIELD(struct bench_row, id, TEXT)},
+    {FIELD(struct bench_row, bytes, NUMBER)},
+    {FIELD(struct bench_row, device_seconds, REAL)},
+    {FIELD(struct bench_row, whole_seconds, REAL)},
+    {FIELD(struct bench_row, verdict, NAME), .flags = FIELD_ALWAYS, .names = verdict_names},
+    {FIELD(struct bench_row, message, TEXT)},
+    {FIELD(struct bench_row, copy_ratio, REAL)},
+    {0},
+};
+
+static double copy_seconds(const struct bench_row *rows, size_t count, uint64_t bytes)
 {
     static const char copy[] = "bench/copy";
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        if (strncmp(field_text(row, "id"), copy, strlen(copy)) == 0 && field_real(row, "bytes") == bytes)
-            return field_real(row, "device_seconds");
-    }
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(rows[i].id, copy, strlen(copy)) == 0 && rows[i].bytes == bytes)
+            return rows[i].device_seconds;
     return 0;
 }
 
-void add_copy_ratios(json_t *rows)
+void set_copy_ratios(struct bench_row *rows, size_t count)
 {
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        const double base = copy_seconds(rows, field_real(row, "bytes"));
-        const double seconds = field_real(row, "device_seconds");
-        if (base > 0 && seconds > 0)
-            json_object_set_new(row, "copy_ratio", json_real(seconds / base));
+    for (size_t i = 0; i < count; i++) {
+        const double base = copy_seconds(rows, count, rows[i].bytes);
+        rows[i].copy_ratio = base > 0 ? rows[i].device_seconds / base : 0;
     }
 }
 
-static void add_figures(struct strbuf *text, const json_t *row)
+json_t *bench_rows_to_json(const struct bench_row *rows, size_t count)
 {
-    const double bytes = field_real(row, "bytes");
-    const double seconds = field_real(row, "device_seconds");
-    strbuf_printf(text, "%10s %10.3f %10.3f %8.2f", show_bytes((uint64_t)bytes).text, seconds * 1e3,
-                  field_real(row, "whole_seconds") * 1e3, bytes / seconds / 1e9);
-    if (json_object_get(row, "copy_ratio"))
-        strbuf_printf(text, " %7.1f", field_real(row, "copy_ratio"));
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, fields_to_json(row_fields, 0, &rows[i]));
+    return list;
 }
 
-void add_bench_table(struct strbuf *text, const json_t *rows)
+void add_bench_table(struct strbuf *text, const struct bench_row *rows, size_t count)
 {
     size_t width = strlen("test");
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        width = max_u64(width, strlen(field_text(json_array_get(rows, i), "id")));
+    for (size_t i = 0; i < count; i++)
+        width = max_u64(width, strlen(rows[i].id));
     strbuf_printf(text, "%-*s %10s %10s %10s %8s %7s\n", (int)width, "test", "data", "device ms", "whole ms",
                   "GB/s", "x copy");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        strbuf_printf(text, "%-*s ", (int)width, field_text(row, "id"));
-        if (field_real(row, "device_seconds") > 0)
-            add_figures(text, row);
-        if (json_object_get(row, "message"))
-            strbuf_printf(text, "  %s: %s", field_text(row, "verdict"), field_text(row, "message"));
+    for (const struct bench_row *row = rows; row < rows + count; row++) {
+        strbuf_printf(text, "%-*s ", (int)width, row->id);
+        if (row->device_seconds > 0)
+            strbuf_printf(text, "%10s %10.3f %10.3f %8.2f", show_bytes(row->bytes).text,
+                          row->device_seconds * 1e3, row->whole_seconds * 1e3,
+                          (double)row->bytes / row->device_seconds / 1e9);
+        if (row->copy_ratio > 0)
+            strbuf_printf(text, " %7.1f", row->copy_ratio);
+        if (row->message)
+            strbuf_printf(text, "  %s: %s", verdict_name(row->verdict), row->message);
         strbuf_add_char(text, '\n');
     }
 }

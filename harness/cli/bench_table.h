@@ -1,10 +1,19 @@
-/* What `bench` prints. A row is an object with id, verdict, and where the test measured them bytes,
- * device_seconds and whole_seconds; a row that is not a pass has its message. */
+/* What `bench` prints. */
 #pragma once
 
-#include "base/json.h"
-#include "base/strbuf.h"
+#include "base/fields.h"
+#include "model/verdict.h"
 
-/* Gives each row `copy_ratio`: its device time over that of the `bench/copy` test of the same bytes. */
-void add_copy_ratios(json_t *rows);
-void add_bench_table(struct strbuf *text, const json_t *rows);
+struct bench_row {
+    const char *id;
+    uint64_t bytes; /* these three are 0 where the test did not measure them */
+    double device_seconds;
+    double whole_seconds;
+    enum verdict verdict;
+    const char *message; /* NULL for a pass */
+    double copy_ratio;   /* its device time over that of the `bench/copy` test of the same bytes, or 0 */
+};
+
+void set_copy_ratios(struct bench_row *rows, size_t count);
+json_t *bench_rows_to_json(const struct bench_row *rows, size_t count);
+void add_bench_table(struct strbuf *text, const struct bench_row *rows, size_t count);

@@ -9,14 +9,15 @@ static json_t *driver_to_json(const struct driver *driver)
 {
     json_t *json = json_pack("{ss so so s[]}", "name", driver->icd.name, "icd", json_text(driver->icd.file),
                              "library", json_text(driver->icd.library), "platforms");
-    const json_t *platforms = json_object_get(driver->survey, "platforms");
-    for (size_t i = 0; i < json_array_size(platforms); i++) {
-        json_t *platform = json_deep_copy(json_array_get(platforms, i));
-        json_object_del(platform, "devices");
-        json_array_append_new(json_object_get(json, "platforms"), platform);
+    for (size_t i = 0; i < driver->survey->platforms.count; i++) {
+        const struct platform *platform = &driver->survey->platforms.items[i];
+        json_array_append_new(json_object_get(json, "platforms"),
+                              json_pack("{so so so so*}", "name", json_text(platform->name), "vendor",
+                                        json_text(platform->vendor), "version", json_text(platform->version),
+                                        "error", *platform->error ? json_text(platform->error) : NULL));
     }
     if (driver->failure)
-        json_object_set_new(json, "error", json_text(field_text(driver->failure, "message")));
+        json_object_set_new(json, "error", json_text(driver->failure->message));
     return json;
 }
 
@@ -58,17 +59,16 @@ static void describe_driver(struct strbuf *text, const struct inventory *invento
     escape_line_printf(text, "%s: %s", driver->icd.name, driver->icd.library);
     escape_line_printf(text, "%s%s\n", driver->icd.file ? ", from " : "",
                        driver->icd.file ? driver->icd.file : "");
-    const json_t *platforms = json_object_get(driver->survey, "platforms");
     if (driver->failure)
-        escape_line_printf(text, "  %s\n", field_text(driver->failure, "message"));
-    else if (!json_array_size(platforms))
+        escape_line_printf(text, "  %s\n", driver->failure->message);
+    else if (!driver->survey->platforms.count)
         strbuf_add(text, "  no platform\n");
-    for (size_t p = 0; p < json_array_size(platforms); p++) {
-        const json_t *platform = json_array_get(platforms, p);
-        escape_line_printf(text, "  %s, %s\n", field_text(platform, "name"), field_text(platform, "version"));
-        if (field_text(platform, "error")[0])
-            escape_line_printf(text, "    %s\n", field_text(platform, "error"));
-        if (!json_array_size(json_object_get(platform, "devices")))
+    for (size_t p = 0; p < driver->survey->platforms.count; p++) {
+        const struct platform *platform = &driver->survey->platforms.items[p];
+        escape_line_printf(text, "  %s, %s\n", platform->name, platform->version);
+        if (platform->error[0])
+            escape_line_printf(text, "    %s\n", platform->error);
+        if (!platform->devices.count)
             strbuf_add(text, "    no device\n");
         for (size_t i = 0; i < inventory->device_count; i++)
             if (inventory->devices[i].driver == driver && inventory->devices[i].platform == p)

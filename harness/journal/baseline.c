@@ -118,20 +118,6 @@ enum standing baseline_standing(const struct baseline_entry *entry, enum verdict
     return verdict_severity(listed) > 0 ? STANDING_WORSE : STANDING_NEW;
 }
 
-bool standing_fails(enum standing standing)
-{
-    return standing != STANDING_AS_EXPECTED && standing != STANDING_KNOWN;
-}
-
-const char *standing_name(enum standing standing)
-{
-    static const char *const names[] = {
-        [STANDING_AS_EXPECTED] = "expected", [STANDING_KNOWN] = "known", [STANDING_NEW] = "new",
-        [STANDING_WORSE] = "worse",          [STANDING_FIXED] = "fixed",
-    };
-    return names[standing];
-}
-
 const char *baseline_status(enum verdict verdict)
 {
     static const char *const statuses[VERDICT_COUNT] = {

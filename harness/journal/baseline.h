@@ -46,19 +46,7 @@ void baseline_excuse_corrected(struct baseline *baseline);
 /* NULL where the test is not listed. */
 const struct baseline_entry *baseline_find(const struct baseline *baseline, const char *id);
 
-enum standing {
-    STANDING_AS_EXPECTED, /* fine, and not listed as anything else */
-    STANDING_KNOWN,       /* went wrong, no worse than listed */
-    STANDING_NEW,
-    STANDING_WORSE,
-    STANDING_FIXED, /* listed as failing, and passes */
-};
-
 /* `entry` may be NULL. */
 enum standing baseline_standing(const struct baseline_entry *entry, enum verdict verdict, bool strict);
-/* The last three standings fail the run. */
-bool standing_fails(enum standing standing);
-/* "expected", "known", "new", "worse", "fixed". */
-const char *standing_name(enum standing standing);
 /* The Status that lists this verdict in a baseline; NULL for `error`, which cannot be listed. */
 const char *baseline_status(enum verdict verdict);

@@ -100,32 +100,50 @@ struct judgement judge(const struct observation *observation, uint64_t version)
     return (struct judgement){.verdict = VERDICT_ERROR};
 }
 
-static json_t *rule_to_json(const struct rule *rule)
+static struct rule with_whole_link(struct rule rule, struct arena *arena)
 {
-    json_t *json = json_pack("{ss so}", "type", rule_class_names[rule->type], "text", json_text(rule->text));
-    if (rule->link && *rule->link) {
-        struct strbuf link = {0};
-        const char *page = rule->since > 300 ? API_FROM_3_1 "#" : API_3_0 "#";
-        strbuf_printf(&link, "%s%s", strstr(rule->link, "://") ? "" : page, rule->link);
-        json_object_set_new(json, "link", json_text(strbuf_text(&link)));
-        strbuf_release(&link);
-    }
-    return json;
+    const char *link = rule.link ? rule.link : "";
+    const char *page = rule.since > 300 ? API_FROM_3_1 "#" : API_3_0 "#";
+    return (struct rule){.type = rule.type,
+                         .text = arena_strdup(arena, rule.text ? rule.text : ""),
+                         .link =
+                             arena_printf(arena, "%s%s", !*link || strstr(link, "://") ? "" : page, link)};
 }
 
-json_t *judge_to_json(const struct observation *observation, uint64_t version)
+struct result *judge_result(const struct observation *observation, uint64_t version)
 {
     const struct judgement judgement = judge(observation, version);
-    json_t *result = json_pack("{ss so}", "verdict", verdict_name(judgement.verdict), "message",
-                               json_text(observation->message));
-    if (observation->symptom == SYMPTOM_NONE)
+    const enum symptom symptom = observation->symptom;
+    struct result *result = result_from_json(NULL, 0);
+    struct arena *arena = &result->arena;
+    result->verdict = judgement.verdict;
+    result->symptom = symptom;
+    result->message = arena_strdup(arena, observation->message ? observation->message : "");
+    if (symptom == SYMPTOM_NONE)
         return result;
-    json_object_set_new(result, "symptom", json_string(symptom_name(observation->symptom)));
     if (observation->call)
-        json_object_set_new(result, "call", json_text(observation->call));
-    if (observation->call && observation->symptom != SYMPTOM_CRASH && observation->symptom != SYMPTOM_HANG)
-        json_object_set_new(result, "code", json_string(show_code(observation->code).text));
-    if (judgement.verdict != VERDICT_SKIP && judgement.verdict != VERDICT_ERROR)
-        json_object_set_new(result, "rule", rule_to_json(&judgement.rule));
+        result->call = arena_strdup(arena, observation->call);
+    if (observation->call && symptom != SYMPTOM_CRASH && symptom != SYMPTOM_HANG)
+        result->code = arena_strdup(arena, show_code(observation->code).text);
+    result->has_rule = judgement.verdict != VERDICT_SKIP && judgement.verdict != VERDICT_ERROR;
+    if (result->has_rule)
+        result->rule = with_whole_link(judgement.rule, arena);
+    return result;
+}
+
+struct result *result_observed(enum symptom symptom, const char *format, ...)
+{
+    struct strbuf message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vprintf(&message, format, arguments);
+    va_end(arguments);
+    const struct observation observation = {
+        .symptom = symptom,
+        .rule = robustness("A driver must not take down the process that uses it."),
+        .message = strbuf_text(&message),
+    };
+    struct result *result = judge_result(&observation, 0);
+    strbuf_release(&message);
     return result;
 }

@@ -1,9 +1,7 @@
 /* The one place where an observation becomes a verdict. */
 #pragma once
 
-#include "base/json.h"
-#include "model/observation.h"
-#include "model/verdict.h"
+#include "model/result.h"
 
 struct judgement {
     enum verdict verdict;
@@ -14,6 +12,7 @@ struct judgement {
  * supervisor confirms one alone. */
 struct judgement judge(const struct observation *observation, uint64_t version);
 
-/* Judges, and returns the fields of a result that follow from it: verdict, message and, unless nothing was
- * observed, symptom, call, code and rule {type, text, link}. */
-json_t *judge_to_json(const struct observation *observation, uint64_t version);
+/* Judges, and returns a new result with the verdict, message, symptom, call, code and rule. */
+struct result *judge_result(const struct observation *observation, uint64_t version);
+/* The same for what the supervisor sees itself, where no rule of a case applies. */
+struct result *result_observed(enum symptom symptom, const char *format, ...) PRINTF_LIKE(2);

@@ -45,9 +45,7 @@ struct observation {
     bool modest;         /* the work was below an eighth of every limit */
 };
 
-/* "wrong-data", as journals spell it. */
-const char *symptom_name(enum symptom symptom);
-/* SYMPTOM_NONE for a name that is not one. */
-enum symptom symptom_named(const char *name);
+/* By `enum symptom`, then NULL. */
+extern const char *const symptom_names[];
 /* By `enum rule_class`, then NULL. */
 extern const char *const rule_class_names[];

@@ -1,35 +1,28 @@
 #include "model/verdict.h"
 
-#include <string.h>
-
-static const struct {
-    const char *name;
-    uint32_t severity;
-} verdicts[VERDICT_COUNT] = {
-    [VERDICT_PASS] = {"pass", 0},       [VERDICT_SKIP] = {"skip", 0},   [VERDICT_WARN] = {"warn", 1},
-    [VERDICT_FLAKY] = {"flaky", 2},     [VERDICT_FAIL] = {"fail", 3},   [VERDICT_CRASH] = {"crash", 4},
-    [VERDICT_TIMEOUT] = {"timeout", 4}, [VERDICT_ERROR] = {"error", 5},
-};
+const char *const verdict_names[] = {"pass",  "skip",    "warn",  "flaky", "fail",
+                                     "crash", "timeout", "error", NULL};
+const char *const standing_names[] = {"expected", "known", "new", "worse", "fixed", NULL};
 
 const char *verdict_name(enum verdict verdict)
 {
-    return verdicts[verdict].name;
-}
-
-enum verdict verdict_named(const char *name)
-{
-    for (size_t i = 0; i < VERDICT_COUNT; i++)
-        if (strcmp(verdicts[i].name, name) == 0)
-            return (enum verdict)i;
-    return VERDICT_ERROR;
+    return verdict_names[verdict];
 }
 
 uint32_t verdict_severity(enum verdict verdict)
 {
-    return verdicts[verdict].severity;
+    static const uint32_t severities[VERDICT_COUNT] = {
+        [VERDICT_WARN] = 1,  [VERDICT_FLAKY] = 2,   [VERDICT_FAIL] = 3,
+        [VERDICT_CRASH] = 4, [VERDICT_TIMEOUT] = 4, [VERDICT_ERROR] = 5};
+    return severities[verdict];
 }
 
 bool verdict_fails(enum verdict verdict, bool strict)
 {
     return verdict_severity(verdict) >= verdict_severity(strict ? VERDICT_WARN : VERDICT_FLAKY);
+}
+
+bool standing_fails(enum standing standing)
+{
+    return standing != STANDING_AS_EXPECTED && standing != STANDING_KNOWN;
 }

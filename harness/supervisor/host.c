@@ -129,7 +129,7 @@ static uint64_t jobs_allowed(struct arena *arena, const char *folder)
     return limit_in(text_of(arena, folder, "pids.max"));
 }
 
-json_t *host_limits(void)
+struct pairs host_limits(struct arena *arena)
 {
     const struct {
         const char *name;
@@ -144,11 +144,11 @@ json_t *host_limits(void)
         {"cpu_seconds", host_limit(RLIMIT_CPU)},
         {"processes", min_u64(host_limit(RLIMIT_NPROC), least_of_groups("", "pids", jobs_allowed))},
     };
-    json_t *json = json_object();
+    struct pairs set = {0};
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (limits[i].value != UINT64_MAX)
-            json_object_set_new(json, limits[i].name, json_u64(limits[i].value));
-    return json;
+            pairs_set(&set, arena, limits[i].name, arena_printf(arena, "%" PRIu64, limits[i].value));
+    return set;
 }
 
 static void *wait_at_gate(void *gate)

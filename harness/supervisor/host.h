@@ -1,7 +1,7 @@
 /* What this machine has to give, within the limits of the process and of its control groups (v1 and v2). */
 #pragma once
 
-#include "base/json.h"
+#include "base/fields.h"
 
 /* `root` stands before /proc and /sys in every path: "" except in tests. */
 uint64_t host_available_memory(const char *root);
@@ -10,7 +10,7 @@ size_t host_cores(const char *root);
 /* The soft limit on an RLIMIT_ resource, which workers inherit. UINT64_MAX for none. */
 uint64_t host_limit(int resource);
 /* Name -> number, for each limit that is set and that can break a driver. */
-json_t *host_limits(void);
+struct pairs host_limits(struct arena *arena);
 /* Whether this many more threads can exist at once. It tries. */
 bool host_grants_threads(size_t count);
 bool host_has_program(const char *name);

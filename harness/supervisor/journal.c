@@ -30,15 +30,13 @@ static void write_pending(struct journal *journal)
     journal->unsynced = true;
 }
 
-void journal_add(struct journal *journal, const char *type, json_t *fields)
+void journal_add(struct journal *journal, const struct record *record)
 {
-    json_t *record = json_pack("{ss}", "type", type);
-    json_object_update_missing(record, fields);
-    json_decref(fields);
-    json_write(&journal->pending, record, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    json_t *json = record_to_json(record);
+    json_write(&journal->pending, json, JSON_COMPACT | JSON_REAL_PRECISION(15));
     strbuf_add_char(&journal->pending, '\n');
     progress_record(journal->progress, record);
-    json_decref(record);
+    json_decref(json);
     if (journal->pending.length > MOST_PENDING)
         write_pending(journal);
 }

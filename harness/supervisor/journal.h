@@ -16,8 +16,7 @@ struct journal {
 /* Continues the journal after its first `bytes`, or with 0 starts a new one. */
 void journal_begin(struct journal *journal, struct output *output, uint64_t bytes);
 
-/* Takes over `fields`, and writes them after the type. */
-void journal_add(struct journal *journal, const char *type, json_t *fields);
+void journal_add(struct journal *journal, const struct record *record);
 /* What was added survives a kill from here on. It is forced onto the disk too, to survive the machine, as
  * often as that takes little time, and always where `risky`. */
 void journal_flush(struct journal *journal, bool risky);

@@ -1,6 +1,4 @@
-/* The records that a run puts in its journal (docs/reports.md). Each function takes over the JSON it is
- * given.
- */
+/* The records that a run puts in its journal (docs/reports.md). */
 #pragma once
 
 #include "supervisor/run.h"
@@ -14,15 +12,18 @@ void record_stale_lines(struct run *run);
 void record_end(struct run *run);
 
 /* Any record about the test: it gains the id, the device and the round. */
-void record_about(struct run *run, const struct planned_test *test, const char *type, json_t *fields);
+void record_about(struct run *run, const struct planned_test *test, struct record record);
 /* The test's final result, which gains its standing, signature and rerun line. */
-void record_result(struct run *run, const struct planned_test *test, json_t *result, struct prelude prelude);
+void record_result(struct run *run, const struct planned_test *test, const struct result *result,
+                   struct prelude prelude);
 /* For a test that the run stopped short of finishing. */
 void record_not_run(struct run *run, const struct planned_test *test);
-/* A discovery/ result, which has its `id`. Only the first of each id and device counts. */
-void record_incident(struct run *run, const char *device, const struct baseline *baseline, json_t *result);
+/* A discovery/ result. Only the first of each id and device counts. */
+void record_incident(struct run *run, const char *device, const struct baseline *baseline, const char *id,
+                     const struct result *result);
 
 /* Changes with the ids and statuses that are listed, in any order. 0 where there are none. */
 uint64_t baseline_hash(const struct baseline *baseline);
 /* How the result would stand against the target's baseline. */
-enum standing standing_in_run(const struct run *run, const struct planned_test *test, const json_t *result);
+enum standing standing_in_run(const struct run *run, const struct planned_test *test,
+                              const struct result *result);

@@ -1,19 +1,20 @@
 #include "supervisor/resume.h"
 
-#include "model/result.h"
+#include "base/escape.h"
+#include "model/judge.h"
 #include "reports/report.h"
 #include "supervisor/records.h"
 #include "supervisor/triage/interrupted.h"
-#include "worker/message.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct comparison {
     const struct run *run;
     size_t devices;
     bool has_tests;
-    json_t *environment;
+    struct record *header;
     struct strbuf difference; /* the first */
 };
 
@@ -30,130 +31,128 @@ static void expect_number(struct comparison *comparison, const char *what, uint6
                       now);
 }
 
-static void compare_variables(struct comparison *comparison, json_t *names)
+static void compare_variables(struct comparison *comparison, struct pairs names)
 {
-    const json_t *then = comparison->environment;
-    const json_t *now = comparison->run->environment;
-    const char *name = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(names, name, unused)
-        expect_text(comparison, name, json_object_get(then, name) ? field_text(then, name) : "not set",
-                    json_object_get(now, name) ? field_text(now, name) : "not set");
+    for (size_t i = 0; i < names.count; i++) {
+        const char *then = pairs_get(comparison->header->run.environment, names.items[i].key);
+        const char *now = pairs_get(comparison->run->environment, names.items[i].key);
+        struct strbuf as_recorded = {0};
+        escape_printable(&as_recorded, now, now ? strlen(now) : 0);
+        expect_text(comparison, names.items[i].key, then ? then : "not set",
+                    now ? strbuf_text(&as_recorded) : "not set");
+        strbuf_release(&as_recorded);
+    }
 }
 
-static bool has_fingerprint(const json_t *record, uint64_t fingerprint)
+static bool has_fingerprint(const struct run_record *record, uint64_t fingerprint)
 {
     char text[sizeof "0123456789abcdef"];
     (void)snprintf(text, sizeof text, "%016" PRIx64, fingerprint);
-    return strcmp(field_text(record, "plan"), text) == 0;
+    return strcmp(record->plan, text) == 0;
 }
 
-static void compare_plan(struct comparison *comparison, const json_t *record)
+static void compare_plan(struct comparison *comparison, const struct run_record *record)
 {
     const struct plan *plan = comparison->run->plan;
-    if (strcmp(field_text(record, "version"), "1.0.0") == 0 &&
-        has_fingerprint(record, plan_first_fingerprint(plan)))
+    if (strcmp(record->version, "1.0.0") == 0 && has_fingerprint(record, plan_first_fingerprint(plan)))
         return;
-    expect_text(comparison, "version of clconform", field_text(record, "version"), CLCONFORM_VERSION);
+    expect_text(comparison, "version of clconform", record->version, CLCONFORM_VERSION);
     if (!has_fingerprint(record, plan_fingerprint(plan)) && !comparison->difference.length)
         strbuf_add(&comparison->difference, "it had other cases, or another selection of tests");
 }
 
-static void compare_run(struct comparison *comparison, const json_t *record)
+static void compare_run(struct comparison *comparison, const struct run_record *record)
 {
     const struct run_request *request = comparison->run->request;
-    expect_number(comparison, "seed", field_u64(record, "seed"), request->seed);
-    expect_number(comparison, "shard", field_u64(record, "shard"), request->plan.shard);
-    expect_number(comparison, "number of shards", field_u64(record, "shards"), request->plan.shards);
-    expect_number(comparison, "--repeat", field_u64(record, "repeat"), request->repeat);
-    expect_text(comparison, "--strict", field_flag(record, "strict") ? "on" : "off",
-                request->strict ? "on" : "off");
+    expect_number(comparison, "seed", record->seed, request->seed);
+    expect_number(comparison, "shard", record->shard, request->plan.shard);
+    expect_number(comparison, "number of shards", record->shards, request->plan.shards);
+    expect_number(comparison, "--repeat", record->repeat, request->repeat);
+    expect_text(comparison, "--strict", record->strict ? "on" : "off", request->strict ? "on" : "off");
     compare_plan(comparison, record);
-    json_decref(comparison->environment);
-    comparison->environment = json_incref(json_object_get(record, "environment"));
 }
 
 /* NULL where the list of a `device` record or a survey has no library at that path. */
-static const char *build_of(const json_t *libraries, const char *path)
+static const char *build_of(struct library_list libraries, const char *path)
 {
-    for (size_t i = 0; i < json_array_size(libraries); i++)
-        if (strcmp(field_text(json_array_get(libraries, i), "path"), path) == 0)
-            return field_text(json_array_get(libraries, i), "build");
+    for (size_t i = 0; i < libraries.count; i++)
+        if (strcmp(libraries.items[i].path, path) == 0)
+            return libraries.items[i].build;
     return NULL;
 }
 
-static void expect_libraries(struct comparison *comparison, const json_t *these, const json_t *those,
-                             const char *if_missing)
+static void expect_libraries(struct comparison *comparison, struct library_list these,
+                             struct library_list those, const char *if_missing)
 {
-    for (size_t i = 0; i < json_array_size(these) && !comparison->difference.length; i++) {
-        const char *path = field_text(json_array_get(these, i), "path");
+    for (size_t i = 0; i < these.count && !comparison->difference.length; i++) {
+        const char *path = these.items[i].path;
         const char *other = build_of(those, path);
-        if (!other || strcmp(other, build_of(these, path)) != 0)
+        if (!other || strcmp(other, these.items[i].build) != 0)
             strbuf_printf(&comparison->difference, "%s %s", path,
                           other ? "has been rebuilt or replaced since" : if_missing);
     }
 }
 
-static void compare_libraries(struct comparison *comparison, const json_t *record,
-                              const struct driver *driver)
+static void compare_libraries(struct comparison *comparison, struct library_list then,
+                              struct library_list now)
 {
-    const json_t *then = json_object_get(record, "libraries");
-    const json_t *now = json_object_get(driver->survey, "libraries");
-    if (!then) /* version 1.0.0 did not record them */
+    if (!then.count) /* version 1.0.0 did not record them */
         return;
     expect_libraries(comparison, then, now, "was loaded with its driver, and is not now");
     expect_libraries(comparison, now, then, "was not loaded with its driver, and is now");
 }
 
-static void compare_device(struct comparison *comparison, const json_t *record)
+static void compare_device(struct comparison *comparison, const char *label,
+                           const struct device_record *record)
 {
     if (comparison->devices++ >= comparison->run->target_count)
         return;
     const struct target *target = &comparison->run->targets[comparison->devices - 1];
     const struct device *device = target->device;
-    const json_t *info = json_object_get(record, "info");
-    expect_text(comparison, "device", field_text(record, "device"), device->label);
-    expect_text(comparison, "driver version", field_text(info, "driver_version"),
-                device->info.driver_version);
-    expect_text(comparison, "driver's platform", field_text(info, "platform_version"),
-                device->info.platform_version);
-    expect_text(comparison, "device name", field_text(info, "name"), device->info.name);
-    expect_text(comparison, "driver's library", field_text(record, "library"), device->driver->icd.library);
+    const struct device_info *info = &record->info;
+    expect_text(comparison, "device", label, device->label);
+    expect_text(comparison, "driver version", info->driver_version, device->info.driver_version);
+    expect_text(comparison, "driver's platform", info->platform_version, device->info.platform_version);
+    expect_text(comparison, "device name", info->name, device->info.name);
+    expect_text(comparison, "driver's library", record->library, device->driver->icd.library);
     /* Not global memory, which on some drivers follows what is free. */
-    expect_number(comparison, "max_alloc", field_u64(info, "max_alloc"), device->info.max_alloc);
-    expect_number(comparison, "max_wg", field_u64(info, "max_wg"), device->info.max_wg);
-    expect_number(comparison, "local_mem", field_u64(info, "local_mem"), device->info.local_mem);
-    compare_libraries(comparison, record, device->driver);
-    if (field_u64(record, "baseline_hash") != baseline_hash(&target->baseline) &&
+    expect_number(comparison, "max_alloc", info->max_alloc, device->info.max_alloc);
+    expect_number(comparison, "max_wg", info->max_wg, device->info.max_wg);
+    expect_number(comparison, "local_mem", info->local_mem, device->info.local_mem);
+    compare_libraries(comparison, record->libraries, device->driver->survey->libraries);
+    if (strtoull(record->baseline_hash, NULL, 10) != baseline_hash(&target->baseline) &&
         !comparison->difference.length)
         strbuf_add(&comparison->difference, "its results were judged against another baseline");
 }
 
 /* A user's suite may be named "discovery" too. */
-static bool is_incident(const json_t *record)
+static bool is_incident(const struct record *record)
 {
-    return message_is(record, "result") && is_discovery(field_text(record, "id"), field_text(record, "kind"));
+    return record->type == RECORD_RESULT && is_discovery(record->id, record->result->kind);
 }
 
-static void compare(void *reader, json_t *record)
+static void compare(void *reader, struct record *record)
 {
     struct comparison *comparison = reader;
     comparison->has_tests |=
-        (message_is(record, "start") || message_is(record, "result")) && !is_incident(record);
-    if (message_is(record, "run"))
-        compare_run(comparison, record);
-    else if (message_is(record, "device"))
-        compare_device(comparison, record);
+        (record->type == RECORD_START || record->type == RECORD_RESULT) && !is_incident(record);
+    if (record->type == RECORD_RUN) {
+        compare_run(comparison, &record->run);
+        record_release(comparison->header);
+        comparison->header = record_keep(record);
+    } else if (record->type == RECORD_DEVICE) {
+        compare_device(comparison, record->device, &record->tested);
+    }
 }
 
 bool resume_check(struct run *run, uint64_t *whole_bytes, struct strbuf *error)
 {
-    struct comparison comparison = {.run = run};
+    struct comparison comparison = {.run = run, .header = record_new(RECORD_RUN)};
     const bool was_read = journal_read(run->request->out, compare, &comparison, whole_bytes, error);
     expect_number(&comparison, "number of devices", comparison.devices, run->target_count);
-    compare_variables(&comparison, comparison.environment);
+    compare_variables(&comparison, comparison.header->run.environment);
     compare_variables(&comparison, run->environment);
-    json_decref(comparison.environment);
+    record_release(comparison.header);
     if (!comparison.has_tests)
         *whole_bytes = 0;
     const bool same = !comparison.difference.length || !comparison.has_tests;
@@ -164,41 +163,40 @@ bool resume_check(struct run *run, uint64_t *whole_bytes, struct strbuf *error)
     return was_read && same;
 }
 
-static struct target *target_of(const struct run *run, const json_t *record)
+static struct target *target_of(const struct run *run, const struct record *record)
 {
     for (size_t i = 0; i < run->target_count; i++)
-        if (strcmp(run->targets[i].device->label, field_text(record, "device")) == 0)
+        if (strcmp(run->targets[i].device->label, record->device) == 0)
             return &run->targets[i];
     return NULL;
 }
 
 /* A round ends before the next begins, so only the last one can be unfinished. */
-static void enter_round(struct run *run, const json_t *record)
+static void enter_round(struct run *run, const struct record *record)
 {
-    if (field_u64(record, "round") <= run->round)
+    if (record->round <= run->round)
         return;
-    run->round = field_u64(record, "round");
+    run->round = record->round;
     for (size_t i = 0; i < run->target_count; i++)
         text_table_release(&run->targets[i].resumed);
 }
 
-static void restore(void *reader, json_t *record)
+static void restore(void *reader, struct record *record)
 {
     struct run *run = reader;
     progress_record(run->journal.progress, record);
     interrupted_note(run, record);
     struct target *target = target_of(run, record);
-    const char *id = field_text(record, "id");
-    const bool is_result = message_is(record, "result");
-    const bool is_pending = message_is(record, "pending");
+    const char *id = record->id;
+    const bool is_result = record->type == RECORD_RESULT;
+    const bool is_pending = record->type == RECORD_PENDING;
     if (is_incident(record)) {
-        ++*text_table_number(&run->incidents,
-                             arena_printf(&run->arena, "%s %s", field_text(record, "device"), id));
-    } else if (target && message_is(record, "finding")) {
-        count_one(target->findings, field_text(record, "signature"));
-    } else if (target && (is_result || is_pending || message_is(record, "start"))) {
+        ++*text_table_number(&run->incidents, arena_printf(&run->arena, "%s %s", record->device, id));
+    } else if (target && record->type == RECORD_FINDING) {
+        text_table_place(&target->findings, record->finding.signature);
+    } else if (target && (is_result || is_pending || record->type == RECORD_START)) {
         enter_round(run, record);
-        if (json_object_get(record, "not_run"))
+        if (is_result && record->result->not_run)
             *text_table_number(&target->resumed, id) = NOT_STARTED;
         else
             *text_table_number(&target->resumed, id) = is_result || is_pending ? HAS_RESULT : STARTED;
@@ -213,9 +211,11 @@ static void mark_cut_off(struct run *run, struct target *target, size_t index)
                                       .job = {.device = target->device,
                                               .spec = plan_spec(run->plan, index, &arena),
                                               .seed = run_seed(run)}};
-    json_t *result = result_observed(SYMPTOM_MISTAKE, "the test was running when the run was killed or the "
-                                                      "machine went down, and was not started again");
+    struct result *result =
+        result_observed(SYMPTOM_MISTAKE, "the test was running when the run was killed or the "
+                                         "machine went down, and was not started again");
     record_result(run, &test, result, run->after);
+    result_free(result);
     arena_release(&arena);
 }
 

@@ -8,6 +8,7 @@
 #include "supervisor/records.h"
 #include "supervisor/resume.h"
 #include "supervisor/supervisor.h"
+#include "supervisor/triage/interrupted.h"
 
 #include <string.h>
 
@@ -49,8 +50,7 @@ static bool add_target(struct run *run, const struct device *device, struct strb
     struct baseline baseline;
     if (!load_baseline(run, device->label, device->info.driver_version, &baseline, error))
         return false;
-    run->targets[run->target_count++] = (struct target){
-        .device = device, .baseline = baseline, .findings = json_object(), .interrupted = json_object()};
+    run->targets[run->target_count++] = (struct target){.device = device, .baseline = baseline};
     return true;
 }
 
@@ -61,7 +61,7 @@ static bool find_targets(struct run *run, struct strbuf *error)
     const struct inventory_request search = request_inventory(request, &run->signals);
     if (!inventory_take(&run->inventory, &search, error))
         return false;
-    run->environment = driver_environment(&run->inventory);
+    run->environment = driver_environment(&run->inventory, &run->arena);
     for (size_t i = 0; i < run->inventory.driver_count; i++)
         if (!baseline_is_sound(run, run->inventory.drivers[i].icd.name, error))
             return false;
@@ -70,7 +70,7 @@ static bool find_targets(struct run *run, struct strbuf *error)
     struct strbuf problem = {0};
     if (!select_devices(&run->inventory, request->devices, request->all_devices, &selection, &problem) &&
         !run->signals.stop)
-        json_array_append_new(run->problems, json_text(strbuf_text(&problem)));
+        text_list_add(&run->problems, &run->arena, strbuf_text(&problem));
     strbuf_release(&problem);
     run->targets = arena_alloc(&run->arena, selection.count, sizeof *run->targets);
     for (size_t i = 0; i < selection.count; i++)
@@ -89,8 +89,7 @@ static enum exit_status begin_journal(struct run *run, struct strbuf *error)
     uint64_t kept_bytes = 0;
     if (has_earlier_run && (run->signals.stop || !run->target_count)) {
         strbuf_printf(error, "clconform: %s%s\n", resumes ? "cannot resume: " : "",
-                      run->signals.stop ? "a signal came before the first test"
-                                        : json_string_value(json_array_get(run->problems, 0)));
+                      run->signals.stop ? "a signal came before the first test" : run->problems.items[0]);
         strbuf_printf(
             error,
             "clconform: no test ran. The reports in %s%s%s are old: they are those of an earlier run\n",
@@ -141,19 +140,17 @@ static void release(struct run *run)
         baseline_release(&target->baseline);
         text_table_release(&target->resumed);
         text_table_release(&target->confirmed);
-        json_decref(target->findings);
-        json_decref(target->interrupted);
+        text_table_release(&target->findings);
+        interrupted_free(target->interrupted);
     }
     file_collect_inputs(NULL);
     journal_close(&run->journal);
     output_release(&run->output);
-    json_decref(run->shared_process);
+    result_free(run->shared_process);
     inventory_release(&run->inventory);
     plan_free(run->after_plan);
     plan_free(run->plan);
-    json_decref(run->environment);
     text_table_release(&run->incidents);
-    json_decref(run->problems);
     arena_release(&run->arena);
 }
 
@@ -161,7 +158,7 @@ int run_all(const struct run_request *request)
 {
     struct run run = {.request = request,
                       .limits = request_limits(request),
-                      .problems = json_array(),
+
                       .started = clock_now(),
                       .round = 1};
     struct strbuf error = {0};

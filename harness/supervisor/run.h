@@ -24,25 +24,17 @@ enum progress_before {
 struct target {
     const struct device *device;
     struct baseline baseline;
-    struct text_table
-        resumed;         /* id -> `enum progress_before`, for this round. A started test is not run again */
-    json_t *interrupted; /* those of them whose triage is not done (triage/interrupted.h) */
+    /* id -> `enum progress_before`, for this round. A started test is not run again. */
+    struct text_table resumed;
+    struct interrupted_tests *interrupted; /* those of them whose triage is not done; may be NULL */
     struct text_table confirmed; /* signature -> how many of its failures came again in a fresh worker */
-    json_t *findings;            /* the signatures that have their finding */
+    struct text_table findings;  /* places: the signatures that have their finding */
     bool has_leftovers;          /* a failure was traced to earlier tests, so any other may be */
     uint64_t left_out;           /* tests that were not run, because their case kept hanging */
     double test_seconds;
     double rerun_seconds;
     double shrink_seconds;
     double generated_shrink_seconds;
-};
-
-enum stop {
-    STOP_NONE,
-    STOP_FAIL_FAST,
-    STOP_TIME_LIMIT,
-    STOP_SIGNAL,
-    STOP_JOURNAL /* it cannot be written */
 };
 
 struct run {
@@ -54,14 +46,14 @@ struct run {
     struct plan *after_plan;
     struct prelude after; /* from --after */
     struct inventory inventory;
-    json_t *environment;
+    struct pairs environment;
     struct target *targets;
     size_t target_count;
     struct output output;
     struct journal journal;
-    json_t *shared_process;      /* the result of loading all drivers together, or NULL */
-    struct text_table incidents; /* "device id" of each discovery/ result on record */
-    json_t *problems;
+    struct result *shared_process; /* the result of loading all drivers together, or NULL */
+    struct text_table incidents;   /* "device id" of each discovery/ result on record */
+    struct text_list problems;
     double started;
     uint64_t round; /* from 1 */
     enum stop stop;
@@ -89,9 +81,4 @@ static inline bool run_repeats(const struct run *run)
 static inline uint64_t run_seed(const struct run *run)
 {
     return run->request->seed + run->round - 1;
-}
-
-static inline void count_one(json_t *counters, const char *name)
-{
-    json_object_set_new_nocheck(counters, name, json_u64(field_u64(counters, name) + 1));
 }

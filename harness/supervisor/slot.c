@@ -1,10 +1,9 @@
 #include "supervisor/slot.h"
 
 #include "base/clock.h"
-#include "model/result.h"
+#include "model/judge.h"
 #include "supervisor/records.h"
 #include "supervisor/triage/signature.h"
-#include "worker/message.h"
 
 #include <stdlib.h>
 
@@ -22,11 +21,11 @@ static void submit_step(struct slot *slot)
     for (; slot->position < prelude->count; slot->position++) {
         arena_release(&slot->step_arena);
         const struct spec *spec = plan_spec(prelude->plan, prelude->tests[slot->position], &slot->step_arena);
-        json_t *obstacle =
+        struct result *obstacle =
             job_prepare(&job, spec, sequence->job.device, sequence->job.seed, slot->run->limits.memory);
         if (!obstacle)
             break;
-        json_decref(obstacle);
+        result_free(obstacle);
     }
     if (slot->position == prelude->count)
         job = sequence->job;
@@ -41,7 +40,6 @@ static void begin_sequence(struct slot *slot)
     slot->position = 0;
     slot->has_begun = false;
     slot->began = clock_now();
-    slot->records = json_array();
     /* What triage has run is in no history, so no test of the plan may follow it in that worker. */
     slot->needs_fresh_worker = slot->stage != STAGE_FIRST_JOB;
     submit_step(slot);
@@ -55,7 +53,7 @@ static void become_free(struct slot *slot)
 }
 
 /* Returns the test's result where it cannot run. */
-static json_t *prepare(struct slot *slot, struct pick pick)
+static struct result *prepare(struct slot *slot, struct pick pick)
 {
     struct run *run = slot->run;
     struct planned_test *test = &slot->test;
@@ -68,7 +66,7 @@ void slot_take(struct slot *slot, struct pick pick)
 {
     struct run *run = slot->run;
     struct planned_test *test = &slot->test;
-    json_t *obstacle = prepare(slot, pick);
+    struct result *obstacle = prepare(slot, pick);
     const struct baseline_entry *listed = baseline_find(&test->target->baseline, test->job.spec->id);
     if (!obstacle && !listed) {
         obstacle = pool_rule_out(slot->pool, &test->job);
@@ -76,6 +74,7 @@ void slot_take(struct slot *slot, struct pick pick)
     }
     if (obstacle) {
         record_result(run, test, obstacle, run->after);
+        result_free(obstacle);
         become_free(slot);
         return;
     }
@@ -106,11 +105,6 @@ static void begin_finding(struct slot *slot, struct job_outcome outcome, struct 
         become_free(slot);
 }
 
-static void journal_record(struct slot *slot, json_t *record)
-{
-    record_about(slot->run, &slot->test, field_text(record, "type"), json_incref(record));
-}
-
 static void continue_reruns(struct slot *slot, bool may_go_on)
 {
     if (may_go_on && reruns_next(&slot->reruns, &slot->sequence)) {
@@ -127,17 +121,17 @@ static void continue_reruns(struct slot *slot, bool may_go_on)
         outcome.result =
             result_observed(SYMPTOM_MISTAKE, "the run was killed twice, or the machine went down, "
                                              "during the rerun that this test needs");
-    for (size_t i = 0; slot->reruns.replaced && i < json_array_size(outcome.records); i++)
-        journal_record(slot, json_array_get(outcome.records, i));
+    for (size_t i = 0; slot->reruns.replaced && i < outcome.records.count; i++)
+        record_about(slot->run, &slot->test, *outcome.records.items[i]);
     begin_finding(slot, outcome, slot->reruns.prelude, may_go_on);
 }
 
 void slot_resume(struct slot *slot, struct interrupted interrupted)
 {
-    json_t *obstacle = prepare(slot, interrupted.pick);
+    struct result *obstacle = prepare(slot, interrupted.pick);
     const bool may_go_on = !obstacle && !interrupted.twice;
-    json_decref(obstacle);
-    if (message_is(interrupted.outcome.result, "result")) {
+    result_free(obstacle);
+    if (interrupted.outcome.result->is_recorded) {
         begin_finding(slot, interrupted.outcome, slot->run->after, may_go_on);
         return;
     }
@@ -153,7 +147,7 @@ void slot_resume(struct slot *slot, struct interrupted interrupted)
 static void end_first_job(struct slot *slot, struct job_outcome outcome)
 {
     const struct planned_test *test = &slot->test;
-    test->target->test_seconds += field_real(outcome.result, "seconds");
+    test->target->test_seconds += outcome.result->seconds;
     /* The newest entry is the test itself. */
     const struct prelude history = {slot->run->plan, slot->history,
                                     slot->history_count ? slot->history_count - 1 : 0};
@@ -164,23 +158,23 @@ static void end_first_job(struct slot *slot, struct job_outcome outcome)
                                   signature_needs_shrinking(outcome.result, &test->job) &&
                                   standing_in_run(slot->run, test, outcome.result) != STANDING_KNOWN;
     if (slot->reruns.stage != RERUN_DONE || awaits_shrinking)
-        record_about(slot->run, test, "pending", json_pack("{sO}", "result", outcome.result));
+        record_about(slot->run, test, (struct record){.type = RECORD_PENDING, .result = outcome.result});
 }
 
 static void end_rerun(struct slot *slot, struct job_outcome outcome, double seconds)
 {
-    record_about(slot->run, &slot->test, "rerun",
-                 json_pack("{ss ss}", "how", slot->reruns.stage == RERUN_FRESH ? "fresh" : "after-earlier",
-                           "verdict", field_text(outcome.result, "verdict")));
+    const struct triage_step step = {.how = slot->reruns.stage == RERUN_FRESH ? "fresh" : "after-earlier",
+                                     .verdict = outcome.result->verdict};
+    record_about(slot->run, &slot->test, (struct record){.type = RECORD_RERUN, .step = step});
     reruns_learn(&slot->reruns, outcome, seconds);
 }
 
 /* `result` is NULL where the sequence was dropped. */
-static void end_sequence(struct slot *slot, json_t *result)
+static void end_sequence(struct slot *slot, struct result *result)
 {
     const struct job_outcome outcome = {result, slot->records};
     const double seconds = clock_now() - slot->began;
-    slot->records = NULL;
+    slot->records = (struct record_list){0};
     if (slot->stage == STAGE_FINDING) {
         finding_learn(&slot->finding, outcome, seconds);
         continue_finding(slot, true);
@@ -195,33 +189,33 @@ static void end_sequence(struct slot *slot, json_t *result)
 
 static void note_start(struct slot *slot, bool fresh_worker)
 {
-    record_about(slot->run, &slot->test, "start", json_object());
+    record_about(slot->run, &slot->test, (struct record){.type = RECORD_START});
     if (fresh_worker || slot->run->after.count)
         slot->history_count = 0;
     slot->history = grow(slot->history, slot->history_count, &slot->history_capacity, sizeof *slot->history);
     slot->history[slot->history_count++] = (uint32_t)slot->test.index;
 }
 
-static void keep_record(struct slot *slot, json_t *record)
+static void keep_record(struct slot *slot, struct record *record)
 {
-    if (json_array_size(slot->records) < MOST_KEPT_RECORDS)
-        json_array_append(slot->records, record);
+    if (slot->records.count < MOST_KEPT_RECORDS)
+        record_list_add(&slot->records, record);
     if (slot->stage == STAGE_FIRST_JOB)
-        journal_record(slot, record);
+        record_about(slot->run, &slot->test, *record);
 }
 
 void slot_handle(struct slot *slot, const struct pool_event *event)
 {
     const bool in_prelude = slot->position < slot->sequence.prelude.count;
     if (event->type == POOL_RESULT && !in_prelude) {
-        end_sequence(slot, event->body);
+        end_sequence(slot, event->result);
         return;
     }
     if (event->type == POOL_RESULT) {
         slot->position++;
         submit_step(slot);
     } else if (event->type == POOL_RECORD && !in_prelude) {
-        keep_record(slot, event->body);
+        keep_record(slot, event->record);
     } else if (event->type == POOL_STARTED && !in_prelude) {
         const struct demand *demand = &slot->sequence.job.demand;
         if (slot->stage == STAGE_FIRST_JOB)
@@ -230,7 +224,8 @@ void slot_handle(struct slot *slot, const struct pool_event *event)
         if (demand->alone || demand->device_bytes >= GIB)
             journal_flush(&slot->run->journal, true);
     }
-    json_decref(event->body);
+    result_free(event->result);
+    record_release(event->record);
 }
 
 void slot_tick(struct slot *slot)
@@ -247,8 +242,7 @@ void slot_stop(struct slot *slot)
     if (slot->stage == STAGE_FREE)
         return;
     pool_cancel(slot->pool, slot->number);
-    json_decref(slot->records);
-    slot->records = NULL;
+    record_list_release(&slot->records);
     if (slot->stage == STAGE_RERUNS) {
         continue_reruns(slot, false);
     } else if (slot->stage == STAGE_FINDING) {

@@ -28,7 +28,7 @@ struct slot {
     struct arena step_arena; /* of the prelude's present test */
     bool has_begun;          /* one of its tests was sent, and the rest must follow in that worker */
     double began;
-    json_t *records;
+    struct record_list records;
 
     uint32_t *history; /* the tests that the worker has run, in order */
     size_t history_count;

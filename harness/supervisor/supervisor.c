@@ -30,7 +30,7 @@ static void notice_stop(struct run *run)
     /* Tests that skip need no worker, so a run may never come to wait for one. */
     signals_check(&run->signals);
     if (run->journal.failure)
-        run->stop = STOP_JOURNAL;
+        run->stop = STOP_ERROR;
     else if (run->signals.stop)
         run->stop = STOP_SIGNAL;
     else if (!run->stop && limit > 0 && elapsed(run) >= limit)
@@ -57,14 +57,15 @@ static bool plan_round(struct supervisor *supervisor)
         for (size_t t = 0; t < run->target_count; t++) {
             struct planned_test test = {.target = &run->targets[t], .index = index};
             const bool finished = text_table_get_number(&test.target->resumed, spec->id) != NOT_STARTED;
-            json_t *obstacle = finished ? NULL
-                                        : job_prepare(&test.job, spec, test.target->device, run_seed(run),
-                                                      run->limits.memory);
+            struct result *obstacle = finished ? NULL
+                                               : job_prepare(&test.job, spec, test.target->device,
+                                                             run_seed(run), run->limits.memory);
             if (obstacle)
                 record_result(run, &test, obstacle, run->after);
             else if (!finished)
                 schedule_add(supervisor->schedule, (struct pick){t, index}, spec->suite, &test.job.demand);
             any |= !obstacle;
+            result_free(obstacle);
         }
         arena_release(&arena);
     }
@@ -115,7 +116,8 @@ static void handle_incident(struct run *run, const struct pool_event *event)
     const struct target *target = run->targets;
     while (target->device != event->device)
         target++;
-    record_incident(run, target->device->label, &target->baseline, event->body);
+    record_incident(run, target->device->label, &target->baseline, event->id, event->result);
+    result_free(event->result);
 }
 
 /* Progress that nobody reads would pile up in memory. */
@@ -167,7 +169,7 @@ static void record_leftovers(struct supervisor *supervisor)
 {
     struct run *run = supervisor->run;
     struct pick pick;
-    while (run->stop && run->stop != STOP_JOURNAL && schedule_take(supervisor->schedule, 0, NULL, &pick)) {
+    while (run->stop && run->stop != STOP_ERROR && schedule_take(supervisor->schedule, 0, NULL, &pick)) {
         struct arena arena = {0};
         struct planned_test test = {.target = &run->targets[pick.target], .index = pick.test};
         test.job = (struct pool_job){.device = test.target->device,

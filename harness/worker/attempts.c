@@ -55,8 +55,8 @@ struct trial trial_of(const struct job *job, struct param keys, struct arena *ar
     };
 }
 
-/* One form of the test: as the case has it, or reduced. */
-struct form {
+/* One start of the test: as the case has it, or reduced. */
+struct attempt {
     const struct spec *spec;
     uint64_t size;  /* as it ran */
     uint64_t group; /* likewise */
@@ -68,21 +68,21 @@ static bool scales(const struct kind *kind, struct param keys, const char *key)
 }
 
 static struct outcome start(struct session *session, const struct job *job, struct trial *trial,
-                            struct form *form)
+                            struct attempt *attempt)
 {
-    const struct kind *kind = form->spec->kind;
+    const struct kind *kind = attempt->spec->kind;
     struct symbols symbols;
     struct param keys;
     struct strbuf error = {0};
     struct outcome outcome = {0};
-    if (spec_bind(form->spec, session_device(session), job->seed, &symbols, &keys, &error)) {
-        form->size = symbols.values[SYMBOL_SIZE];
-        trial->size_scales = form->size > 1 && scales(kind, keys, "size");
+    if (spec_bind(attempt->spec, session_device(session), job->seed, &symbols, &keys, &error)) {
+        attempt->size = symbols.values[SYMBOL_SIZE];
+        trial->size_scales = attempt->size > 1 && scales(kind, keys, "size");
         trial->group_scales = scales(kind, keys, "group");
         struct test *test = test_begin(session, trial);
         kind->run(test, keys);
         outcome = test_end(test);
-        form->group = outcome.largest_group;
+        attempt->group = outcome.largest_group;
     } else {
         outcome_observe(&outcome, SYMPTOM_MISTAKE, NULL, "%s", strbuf_text(&error));
     }
@@ -101,12 +101,13 @@ static const struct spec *halved(const struct spec *spec, const char *key, uint6
     return smaller ? smaller : spec;
 }
 
-static void apply(struct session *session, const struct retry *retry, struct form *form, struct arena *arena)
+static void apply(struct session *session, const struct retry *retry, struct attempt *attempt,
+                  struct arena *arena)
 {
     if (retry->remedy == REMEDY_SMALLER_GROUP)
-        form->spec = halved(form->spec, "group", form->group, arena);
+        attempt->spec = halved(attempt->spec, "group", attempt->group, arena);
     if (retry->remedy == REMEDY_SMALLER_SIZE)
-        form->spec = halved(form->spec, "size", form->size, arena);
+        attempt->spec = halved(attempt->spec, "size", attempt->size, arena);
     if (retry->remedy == REMEDY_NEW_CONTEXT || retry->in_event)
         session_drop_context(session);
 }
@@ -126,8 +127,8 @@ static bool was_refused(const struct outcome *outcome)
     return outcome->restart.call || outcome->observation.symptom == SYMPTOM_REFUSED;
 }
 
-static void warn_of_reduction(struct outcome *outcome, const struct retry *cause, const struct form *whole,
-                              const struct form *reduced)
+static void warn_of_reduction(struct outcome *outcome, const struct retry *cause, const struct attempt *whole,
+                              const struct attempt *reduced)
 {
     struct strbuf *warning = &outcome->warning;
     strbuf_truncate(warning, 0);
@@ -141,12 +142,12 @@ static void warn_of_reduction(struct outcome *outcome, const struct retry *cause
                   cause->injected ? " (injected)" : "");
 }
 
-/* A reduced form was right, but the refusals may simply have passed. One more try of the whole test tells. */
+/* A reduced test was right, but the refusals may simply have passed. One more try of the whole test tells. */
 static struct outcome confirm_reduction(struct session *session, const struct job *job, struct trial *trial,
-                                        const struct retry *cause, struct form whole,
-                                        const struct form *reduced, struct outcome of_reduced)
+                                        const struct retry *cause, struct attempt whole,
+                                        const struct attempt *reduced, struct outcome of_reduced)
 {
-    struct form again = whole;
+    struct attempt again = whole;
     trial->ladder = (struct ladder){0};
     struct outcome of_whole = start(session, job, trial, &again);
     if (!was_refused(&of_whole)) {
@@ -161,32 +162,32 @@ static struct outcome confirm_reduction(struct session *session, const struct jo
 struct outcome run_attempts(struct session *session, const struct job *job, struct trial *trial)
 {
     struct arena arena = {0};
-    struct form form = {.spec = job->spec};
-    struct outcome outcome = start(session, job, trial, &form);
-    const struct form whole = form;
+    struct attempt attempt = {.spec = job->spec};
+    struct outcome outcome = start(session, job, trial, &attempt);
+    const struct attempt whole = attempt;
     struct retry retry = {0};
     while (outcome.restart.call) {
         retry = outcome.restart;
         outcome_release(&outcome);
         trial->ladder = retry.ladder;
-        apply(session, &retry, &form, &arena);
+        apply(session, &retry, &attempt, &arena);
         retry_wait(session, trial, &retry);
-        outcome = start(session, job, trial, &form);
+        outcome = start(session, job, trial, &attempt);
         retry_record(session, trial, &retry, ending_code(&outcome));
     }
 
-    if (form.spec != job->spec) {
+    if (attempt.spec != job->spec) {
         const enum symptom symptom = outcome.observation.symptom;
         if (symptom == SYMPTOM_NONE) {
-            outcome = confirm_reduction(session, job, trial, &retry, whole, &form, outcome);
+            outcome = confirm_reduction(session, job, trial, &retry, whole, &attempt, outcome);
         } else if (symptom == SYMPTOM_UNSUPPORTED || symptom == SYMPTOM_MISTAKE) {
             outcome_observe(&outcome, SYMPTOM_REFUSED, &trial->rule,
-                            "%s was refused with %s, and the test has no smaller form", retry.call,
+                            "%s was refused with %s, and the test cannot be made smaller", retry.call,
                             show_code(retry.code).text);
             outcome.observation.injected = retry.injected;
         } else {
             strbuf_printf(&outcome.details, "this was after refusals had reduced the test to %s\n",
-                          form.spec->id);
+                          attempt.spec->id);
         }
     }
     arena_release(&arena);

@@ -1,7 +1,6 @@
 #include "worker/child.h"
 
 #include "base/file.h"
-#include "plan/spec_json.h"
 #include "worker/libraries.h"
 #include "worker/message.h"
 #include "worker/runner.h"
@@ -80,12 +79,12 @@ static void link_send(struct link *link, const json_t *message)
         die("the channel to the supervisor was closed");
 }
 
-static void send_as(struct link *link, const char *type, json_t *message)
+static void send_message(struct link *link, const struct record *message)
 {
     crash_note_limits();
-    json_object_set_new(message, "type", json_string(type));
-    link_send(link, message);
-    json_decref(message);
+    json_t *json = record_to_json(message);
+    link_send(link, json);
+    json_decref(json);
 }
 
 static void send_record(void *link, json_t *record)
@@ -94,38 +93,38 @@ static void send_record(void *link, json_t *record)
 }
 
 /* A loader drops a driver that does not load without a word, so we load it again to hear why. */
-static void describe_library(json_t *survey, const char *library)
+static void describe_library(struct survey *survey, const char *library, struct arena *arena)
 {
-    json_t *platforms = json_object_get(survey, "platforms");
-    if (json_array_size(platforms) && !dlopen(library, RTLD_LAZY | RTLD_NOLOAD)) {
-        json_array_clear(platforms);
-        json_object_set_new(survey, "load_error",
-                            json_string("the libOpenCL in use ignores it, and shows another driver"));
+    if (survey->platforms.count && !dlopen(library, RTLD_LAZY | RTLD_NOLOAD)) {
+        survey->platforms.count = 0;
+        survey->load_error = "the libOpenCL in use ignores it, and shows another driver";
         return;
     }
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle) {
-        json_object_set_new(survey, "load_error", json_text(dlerror()));
+        survey->load_error = arena_strdup(arena, dlerror());
         return;
     }
-    if (!json_array_size(platforms) && !dlsym(handle, "clGetExtensionFunctionAddress") &&
+    if (!survey->platforms.count && !dlsym(handle, "clGetExtensionFunctionAddress") &&
         !dlsym(handle, "clIcdGetPlatformIDsKHR"))
-        json_object_set_new(survey, "load_error", json_string("the library is not an OpenCL driver"));
+        survey->load_error = "the library is not an OpenCL driver";
     const struct link_map *map = NULL;
     char *path = dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? realpath(map->l_name, NULL) : NULL;
-    json_object_set_new(survey, "path", json_text(path));
+    survey->path = arena_strdup(arena, path ? path : "");
     free(path);
 }
 
 void probe_main(int count, char **words)
 {
     struct link link = link_open(count > 0 ? words[0] : "-1");
-    json_t *survey = device_survey(&link.shared->trace);
-    const bool is_ignored = count > 2 && !json_array_size(json_object_get(survey, "platforms"));
+    json_t *shown = device_survey(&link.shared->trace);
+    json_object_set_new(shown, "type", json_string("survey"));
+    struct record *message = record_from_json(shown, 0);
+    const bool is_ignored = count > 2 && !message->survey.platforms.count;
     if (count > 1 && !is_ignored)
-        describe_library(survey, words[1]);
-    json_object_set_new(survey, "libraries", loaded_libraries());
-    send_as(&link, "survey", survey);
+        describe_library(&message->survey, words[1], &message->arena);
+    message->survey.libraries = loaded_libraries(&message->arena);
+    send_message(&link, message);
     _exit(0);
 }
 
@@ -134,20 +133,15 @@ static void run_job(struct link *link, struct session *session, const char *line
     json_t *order = json_loads(line, JSON_ALLOW_NUL, NULL);
     struct arena arena = {0};
     struct strbuf error = {0};
-    const struct job job = {
-        .spec = spec_from_json(json_object_get(order, "spec"), &arena, &error),
-        .seed = field_u64(order, "seed"),
-        .budget = field_u64(order, "budget"),
-        .unoptimised = field_flag(order, "unoptimised"),
-        .record = send_record,
-        .listener = link,
-    };
+    struct job job = {.record = send_record, .listener = link};
+    job_from_json(order, &arena, &job, &error);
     if (!job.spec)
         die("a worker cannot read its job: %s", strbuf_text(&error));
     crash_note_rearm();
-    json_t *result = run_test(session, &job);
+    struct result *result = run_test(session, &job);
     fflush(stdout);
-    send_as(link, "result", result);
+    send_message(link, &(struct record){.type = RECORD_RESULT, .result = result});
+    result_free(result);
     arena_release(&arena);
     json_decref(order);
 }
@@ -158,11 +152,9 @@ void worker_main(int count, char **words)
     struct strbuf error = {0};
     struct session *session =
         session_open(strtoul(words[1], NULL, 10), strtoul(words[2], NULL, 10), &link.shared->trace, &error);
-    if (!session) {
-        send_as(&link, "ready", json_pack("{so}", "error", json_text(strbuf_text(&error))));
+    send_message(&link, &(struct record){.type = RECORD_READY, .ready.error = strbuf_text(&error)});
+    if (!session)
         _exit(0);
-    }
-    send_as(&link, "ready", json_object());
 
     FILE *jobs = fdopen(link.channel, "r");
     char *line = NULL;

@@ -26,6 +26,6 @@ struct shared_page {
  * how that loads, unless it is optional and the loader has passed over it. */
 _Noreturn void probe_main(int count, char **words);
 
-/* SUPERVISOR PLATFORM DEVICE: sends `ready`, then runs each job that it receives, a line of
- * {spec, seed, budget, unoptimised}, and sends its records and its `result`. */
+/* SUPERVISOR PLATFORM DEVICE: sends `ready`, then runs each job that it receives, and sends its records and
+ * its `result`. */
 _Noreturn void worker_main(int count, char **words);

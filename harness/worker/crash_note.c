@@ -1,6 +1,6 @@
 #include "worker/crash_note.h"
 
-#include "base/strbuf.h"
+#include "base/fields.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -129,9 +129,9 @@ void crash_note_rearm(void)
     catch_signals(fatal, COUNT_OF(fatal));
 }
 
-json_t *crash_note_backtrace(const struct crash_note *note)
+struct text_list crash_note_backtrace(const struct crash_note *note, struct arena *arena)
 {
-    json_t *lines = json_array();
+    struct text_list lines = {0};
     const size_t count = min_u64(note->frame_count, CRASH_FRAMES);
     for (size_t i = 0; i < count; i++) {
         const struct crash_frame *frame = &note->frames[i];
@@ -140,7 +140,7 @@ json_t *crash_note_backtrace(const struct crash_note *note)
                       frame->library[0] ? frame->library : "(no library)", frame->offset);
         if (frame->symbol[0])
             strbuf_printf(&line, " %.*s", (int)sizeof frame->symbol, frame->symbol);
-        json_array_append_new(lines, json_text(strbuf_text(&line)));
+        text_list_add(&lines, arena, strbuf_text(&line));
         strbuf_release(&line);
     }
     return lines;

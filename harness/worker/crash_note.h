@@ -1,7 +1,7 @@
 /* A dying child's signal and stack, left in shared memory for the supervisor. */
 #pragma once
 
-#include "base/json.h"
+#include "base/arena.h"
 
 #include <stdatomic.h>
 
@@ -41,4 +41,4 @@ void crash_note_rearm(void);
 void crash_note_limits(void);
 
 /* The stack as a list of lines, whatever a driver has scribbled over the note. */
-json_t *crash_note_backtrace(const struct crash_note *note);
+struct text_list crash_note_backtrace(const struct crash_note *note, struct arena *arena);

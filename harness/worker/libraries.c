@@ -5,6 +5,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum {
+    MOST_LIBRARIES = 4096
+};
+
+struct gathering {
+    struct arena *arena;
+    struct library *libraries;
+    size_t count;
+};
+
 static void add_build_id(struct strbuf *build, const uint8_t *notes, size_t size, size_t alignment)
 {
     ElfW(Nhdr) header;
@@ -21,9 +31,10 @@ static void add_build_id(struct strbuf *build, const uint8_t *notes, size_t size
     }
 }
 
-static int add_library(struct dl_phdr_info *library, size_t size, void *list)
+static int add_library(struct dl_phdr_info *library, size_t size, void *state)
 {
     (void)size;
+    struct gathering *gathering = state;
     struct stat file;
     /* The program itself and the kernel's vDSO have no path. */
     if (stat(library->dlpi_name, &file) != 0)
@@ -40,16 +51,17 @@ static int add_library(struct dl_phdr_info *library, size_t size, void *list)
         strbuf_printf(&build, "%jd bytes at %jd.%09ld", (intmax_t)file.st_size, (intmax_t)file.st_mtim.tv_sec,
                       file.st_mtim.tv_nsec);
     char *path = realpath(library->dlpi_name, NULL);
-    json_array_append_new(
-        list, json_pack("{so so}", "path", json_text(path), "build", json_text(strbuf_text(&build))));
+    gathering->libraries[gathering->count++] =
+        (struct library){arena_strdup(gathering->arena, path ? path : ""),
+                         arena_strdup(gathering->arena, strbuf_text(&build))};
     free(path);
     strbuf_release(&build);
-    return 0;
+    return gathering->count == MOST_LIBRARIES;
 }
 
-json_t *loaded_libraries(void)
+struct library_list loaded_libraries(struct arena *arena)
 {
-    json_t *list = json_array();
-    dl_iterate_phdr(add_library, list);
-    return list;
+    struct gathering gathering = {arena, arena_alloc(arena, MOST_LIBRARIES, sizeof(struct library)), 0};
+    dl_iterate_phdr(add_library, &gathering);
+    return (struct library_list){gathering.libraries, gathering.count};
 }

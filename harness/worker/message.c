@@ -1,7 +1,7 @@
 #include "worker/message.h"
 
 #include "base/escape.h"
-#include "model/verdict.h"
+#include "plan/spec_json.h"
 
 #include <string.h>
 
@@ -10,81 +10,15 @@ enum {
     LONGEST_LIST = 4096,
     MOST_FIELDS = 128,
     MOST_VALUES = 64 * 1024, /* in one message */
-    DEEPEST = 5
+    DEEPEST = 6
 };
 
-enum shape {
-    TEXT,
-    NUMBER,
-    FLAG,
-    LIST,
-    TABLE
+static const struct field job_fields[] = {
+    {FIELD(struct job, seed, NUMBER)},
+    {FIELD(struct job, budget, NUMBER)},
+    {FIELD(struct job, unoptimised, FLAG)},
+    {0},
 };
-
-struct field {
-    const char *type;
-    const char *name;
-    enum shape shape;
-};
-
-static const struct field fields[] = {
-    {"survey", "platforms", LIST},
-    {"survey", "error", TEXT},
-    {"survey", "path", TEXT},
-    {"survey", "load_error", TEXT},
-    {"survey", "libraries", LIST},
-    {"ready", "error", TEXT},
-    {"retry", "call", TEXT},
-    {"retry", "error", TEXT},
-    {"retry", "injected", FLAG},
-    {"retry", "in_event", FLAG},
-    {"retry", "attempt", NUMBER},
-    {"retry", "remedy", TEXT},
-    {"retry", "outcome", TEXT},
-    {"measurement", "name", TEXT},
-    {"measurement", "unit", TEXT},
-    {"measurement", "value", NUMBER},
-    {"measurement", "advertised", NUMBER},
-    {"measurement", "achieved", NUMBER},
-    {"measurement", "rounds", LIST},
-    {"measurement", "values", LIST},
-    {"result", "verdict", TEXT},
-    {"result", "message", TEXT},
-    {"result", "symptom", TEXT},
-    {"result", "call", TEXT},
-    {"result", "code", TEXT},
-    {"result", "rule", TABLE},
-    {"result", "details", LIST},
-    {"result", "bytes_checked", NUMBER},
-    {"result", "retries", TABLE},
-    {"result", "size", NUMBER},
-    {"result", "group", NUMBER},
-    {"result", "tainted", FLAG},
-};
-
-/* json_u64() writes the largest numbers as text. */
-static bool is_decimal_text(const json_t *value)
-{
-    const size_t length = json_string_length(value);
-    return length > 0 && length <= 20 && strspn(json_string_value(value), "0123456789") == length;
-}
-
-static bool has_shape(const json_t *value, enum shape shape)
-{
-    switch (shape) {
-    case TEXT:
-        return json_is_string(value);
-    case NUMBER:
-        return json_is_number(value) || is_decimal_text(value);
-    case FLAG:
-        return json_is_boolean(value);
-    case LIST:
-        return json_is_array(value);
-    case TABLE:
-        return json_is_object(value);
-    }
-    return false;
-}
 
 static json_t *clean_text(const json_t *text)
 {
@@ -129,35 +63,39 @@ static json_t *clean_copy(json_t *value, size_t depth, size_t *room) /* NOLINT(m
     return table;
 }
 
-static bool names_a_verdict(const json_t *message)
+static bool is_message(const struct record *record, const json_t *json)
 {
-    const char *name = field_text(message, "verdict");
-    return strcmp(verdict_name(verdict_named(name)), name) == 0;
+    /* An unknown verdict reads as `error`, but here it is a sign of damage. */
+    if (record->type == RECORD_RESULT)
+        return strcmp(field_text(json, "verdict"), verdict_name(record->result->verdict)) == 0;
+    return record->type == RECORD_SURVEY || record->type == RECORD_READY || record->type == RECORD_RETRY ||
+           record->type == RECORD_MEASUREMENT;
 }
 
-json_t *message_parse(const char *line, size_t length)
+struct record *message_parse(const char *line, size_t length)
 {
     json_t *sent = length <= MESSAGE_LIMIT ? json_loadb(line, length, 0, NULL) : NULL;
-    json_t *message = NULL;
     size_t room = MOST_VALUES;
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        if (!message_is(sent, fields[i].type))
-            continue;
-        if (!message)
-            message = json_pack("{ss}", "type", fields[i].type);
-        json_t *value = json_object_get(sent, fields[i].name);
-        if (has_shape(value, fields[i].shape) && room > 0)
-            json_object_set_new(message, fields[i].name, clean_copy(value, 0, &room));
+    json_t *clean = clean_copy(sent, 0, &room);
+    struct record *message = record_from_json(clean, FROM_WORKER);
+    if (!is_message(message, clean)) {
+        record_release(message);
+        message = NULL;
     }
+    json_decref(clean);
     json_decref(sent);
-    if (message_is(message, "result") && !names_a_verdict(message)) {
-        json_decref(message);
-        return NULL;
-    }
     return message;
 }
 
-bool message_is(const json_t *message, const char *type)
+json_t *job_to_json(const struct job *job)
 {
-    return strcmp(field_text(message, "type"), type) == 0;
+    json_t *json = fields_to_json(job_fields, 0, job);
+    json_object_set_new(json, "spec", spec_to_json(job->spec));
+    return json;
+}
+
+void job_from_json(const json_t *json, struct arena *arena, struct job *job, struct strbuf *error)
+{
+    fields_from_json(job_fields, 0, json, arena, job);
+    job->spec = spec_from_json(json_object_get(json, "spec"), arena, error);
 }

@@ -44,29 +44,24 @@ static struct outcome run_bound(struct session *session, const struct job *job, 
     return outcome;
 }
 
-static json_t *lines_of(struct strbuf *text)
+static struct text_list lines_of(const struct strbuf *text, struct arena *arena)
 {
-    json_t *lines = json_array();
+    struct text_list lines = {arena_alloc(arena, text->length / 2 + 1, sizeof *lines.items), 0};
     char *rest = NULL;
-    for (const char *line = strtok_r(text->data, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
-        json_array_append_new(lines, json_text(line));
+    for (const char *line = strtok_r(arena_strdup(arena, strbuf_text(text)), "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest))
+        lines.items[lines.count++] = line;
     return lines;
 }
 
-static json_t *result_of(struct outcome *outcome, const struct trial *trial, uint64_t version)
+static struct result *result_of(const struct outcome *outcome, const struct trial *trial, uint64_t version)
 {
-    json_t *result = judge_to_json(&outcome->observation, version);
-    json_object_set_new(result, "bytes_checked", json_u64(outcome->bytes_checked));
-    if (outcome->details.length)
-        json_object_set_new(result, "details", lines_of(&outcome->details));
-    if (trial->real_retries || trial->injected_retries)
-        json_object_set_new(result, "retries",
-                            json_pack("{so so}", "real", json_u64(trial->real_retries), "injected",
-                                      json_u64(trial->injected_retries)));
-    if (outcome->largest_group)
-        json_object_set_new(result, "group", json_u64(outcome->largest_group));
-    if (trial->tainted)
-        json_object_set_new(result, "tainted", json_true());
+    struct result *result = judge_result(&outcome->observation, version);
+    result->bytes_checked = outcome->bytes_checked;
+    result->details = lines_of(&outcome->details, &result->arena);
+    result->retries = (struct retry_counts){trial->real_retries, trial->injected_retries};
+    result->group = outcome->largest_group;
+    result->tainted = trial->tainted;
     return result;
 }
 
@@ -78,7 +73,7 @@ static bool has_size(const struct kind *kind, struct param keys)
     return false;
 }
 
-json_t *run_test(struct session *session, const struct job *job)
+struct result *run_test(struct session *session, const struct job *job)
 {
     const struct device_info *device = session_device(session);
     struct arena arena = {0};
@@ -95,9 +90,9 @@ json_t *run_test(struct session *session, const struct job *job)
         outcome_observe(&outcome, SYMPTOM_MISTAKE, NULL, "%s", strbuf_text(&error));
     }
 
-    json_t *result = result_of(&outcome, &trial, device->version);
-    if (bound && has_size(job->spec->kind, keys))
-        json_object_set_new(result, "size", json_u64(symbols.values[SYMBOL_SIZE]));
+    struct result *result = result_of(&outcome, &trial, device->version);
+    result->has_size = bound && has_size(job->spec->kind, keys);
+    result->size = result->has_size ? symbols.values[SYMBOL_SIZE] : 0;
     outcome_release(&outcome);
     strbuf_release(&error);
     arena_release(&arena);

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "device/session.h"
+#include "model/result.h"
 #include "model/spec.h"
 
+/* One run of a test in a worker. */
 struct job {
     const struct spec *spec;
     uint64_t seed;
@@ -16,13 +18,5 @@ struct job {
     void *listener;
 };
 
-/* Returns the fields of judge_to_json(), and also:
- *   details        further lines
- *   bytes_checked
- *   retries        {real, injected}, where there were any
- *   size, group    the test's `size` where it has one, and the largest work-group that it launched
- *   tainted        true where the worker must be replaced whatever the verdict
- * A `retry` record has call, error, injected, attempt (from 1), remedy, and outcome: "recovered", "refused"
- * or "failed". A `measurement` has name and unit, and value, or advertised and achieved, or rounds and
- * values. */
-json_t *run_test(struct session *session, const struct job *job);
+/* The caller frees the result. */
+struct result *run_test(struct session *session, const struct job *job);

@@ -81,26 +81,25 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-json_t *driver_environment(const struct inventory *inventory)
+struct pairs driver_environment(const struct inventory *inventory, struct arena *arena)
 {
-    struct arena arena = {0};
     struct strbuf layers = {0};
-    read_layers(&layers, &arena);
+    read_layers(&layers, arena);
     size_t count = 0;
     while (environ[count])
         count++;
     const char **entries =
-        memcpy(arena_alloc(&arena, count, sizeof *entries), environ, count * sizeof *entries);
+        memcpy(arena_alloc(arena, count, sizeof *entries), environ, count * sizeof *entries);
     qsort(entries, count, sizeof *entries, by_text);
 
-    json_t *variables = json_object();
+    struct pair *variables = arena_alloc(arena, count, sizeof *variables);
+    size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t length = strcspn(entries[i], "=");
-        const char *name = arena_strndup(&arena, entries[i], length);
+        const char *name = arena_strndup(arena, entries[i], length);
         if (entries[i][length] && steers_drivers(name, inventory, &layers))
-            json_object_set_new(variables, name, json_text(entries[i] + length + 1));
+            variables[found++] = (struct pair){name, entries[i] + length + 1};
     }
     strbuf_release(&layers);
-    arena_release(&arena);
-    return variables;
+    return (struct pairs){variables, found};
 }

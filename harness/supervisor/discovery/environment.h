@@ -6,4 +6,4 @@
 /* Name -> value, in the order of the names. They are those that are named after OpenCL or after one of the
  * inventory's drivers, those that a layer mentions, and the dynamic linker's. None that looks like a secret.
  */
-json_t *driver_environment(const struct inventory *inventory);
+struct pairs driver_environment(const struct inventory *inventory, struct arena *arena);

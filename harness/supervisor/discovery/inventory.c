@@ -1,7 +1,7 @@
 #include "supervisor/discovery/inventory.h"
 
 #include "base/file.h"
-#include "model/result.h"
+#include "model/judge.h"
 #include "supervisor/discovery/labels.h"
 #include "supervisor/discovery/probe.h"
 
@@ -55,21 +55,26 @@ static const char *show_to_loader(struct inventory *inventory, const char *name,
 }
 
 /* A left-over .icd file hurts nobody's results, unless it is the very driver that was to be tested. */
-static json_t *load_failure(const struct icd *icd, const char *cause)
+static struct result *load_failure(const struct icd *icd, const char *cause)
 {
     return result_observed(icd->asked_for ? SYMPTOM_MISTAKE : SYMPTOM_DEGRADED, "%s cannot be loaded: %s",
                            icd->file ? icd->file : icd->library, cause);
 }
 
-static struct driver driver_from(const struct icd *icd, const struct probe_run *probe)
+static struct driver driver_from(struct inventory *inventory, const struct icd *icd,
+                                 const struct probe_run *probe)
 {
-    struct driver driver = {*icd, probe->vendors, probe->survey, probe->failure};
-    const char *load_error = field_text(driver.survey, "load_error");
+    struct record *message = probe->survey ? probe->survey : record_new(RECORD_SURVEY);
+    struct driver driver = {*icd, probe->vendors, &message->survey, probe->failure,
+                            probe->survey || probe->failure};
+    record_list_add(&inventory->surveys, message);
+    record_release(message);
+    const char *load_error = driver.survey->load_error;
     if (!driver.failure && !icd->library[0])
         driver.failure = load_failure(icd, "the file cannot be read, or names no library");
     else if (!driver.failure && load_error[0])
         driver.failure = load_failure(icd, load_error);
-    else if (!driver.failure && driver.survey && icd->is_malformed)
+    else if (!driver.failure && probe->survey && icd->is_malformed)
         driver.failure =
             result_observed(SYMPTOM_DEGRADED,
                             "applications do not get this driver: loaders refuse %s, which must hold the "
@@ -81,17 +86,11 @@ static struct driver driver_from(const struct icd *icd, const struct probe_run *
 /* Two .icd files can name one library in different ways. */
 static struct driver *find_listed(const struct inventory *inventory, const struct driver *driver)
 {
-    const char *path = field_text(driver->survey, "path");
+    const char *path = driver->survey->path;
     for (size_t i = 0; i < inventory->driver_count && path[0] && driver->icd.library[0]; i++)
-        if (strcmp(field_text(inventory->drivers[i].survey, "path"), path) == 0)
+        if (strcmp(inventory->drivers[i].survey->path, path) == 0)
             return &inventory->drivers[i];
     return NULL;
-}
-
-static void release_driver(struct driver *driver)
-{
-    json_decref(driver->survey);
-    json_decref(driver->failure);
 }
 
 static void probe_drivers(struct inventory *inventory, const struct icd_list *icds,
@@ -105,21 +104,20 @@ static void probe_drivers(struct inventory *inventory, const struct icd_list *ic
             icd->is_linked ? NULL : show_to_loader(inventory, arena_printf(arena, "%zu", i), icd);
         probes[i].library = icd->library;
         probes[i].is_optional = icd->is_nested;
-        probes[i].subject = arena_printf(arena, "the process that loaded %s", icd->library);
+        probes[i].who = arena_printf(arena, "the process that loaded %s", icd->library);
     }
     probes_run(probes, icds->count, request->timeout, request->signals);
 
     inventory->drivers = arena_alloc(arena, icds->count, sizeof *inventory->drivers);
     for (size_t i = 0; i < icds->count; i++) {
-        struct driver driver = driver_from(&icds->items[i], &probes[i]);
+        struct driver driver = driver_from(inventory, &icds->items[i], &probes[i]);
         struct driver *listed = find_listed(inventory, &driver);
-        const bool is_passed_over =
-            driver.icd.is_nested && driver.survey && !json_object_get(driver.survey, "path");
+        const bool is_passed_over = driver.icd.is_nested && probes[i].survey && !*driver.survey->path;
         if (listed && listed->failure && !driver.failure) {
-            release_driver(listed);
+            result_free(listed->failure);
             *listed = driver;
         } else if (listed || is_passed_over) {
-            release_driver(&driver);
+            result_free(driver.failure);
         } else {
             inventory->drivers[inventory->driver_count++] = driver;
         }
@@ -130,16 +128,17 @@ static void list_devices(struct inventory *inventory)
 {
     size_t capacity = 0;
     for (size_t d = 0; d < inventory->driver_count; d++) {
-        const json_t *platforms = json_object_get(inventory->drivers[d].survey, "platforms");
-        for (size_t p = 0; p < json_array_size(platforms); p++) {
-            const json_t *devices = json_object_get(json_array_get(platforms, p), "devices");
-            for (size_t i = 0; i < json_array_size(devices); i++) {
+        const struct survey *survey = inventory->drivers[d].survey;
+        for (size_t p = 0; p < survey->platforms.count; p++) {
+            const struct platform *platform = &survey->platforms.items[p];
+            for (size_t i = 0; i < platform->devices.count; i++) {
                 const size_t index = inventory->device_count++;
                 inventory->devices = grow(inventory->devices, index, &capacity, sizeof *inventory->devices);
-                struct device *device = &inventory->devices[index];
-                *device = (struct device){
-                    .index = index, .driver = &inventory->drivers[d], .platform = p, .position = i};
-                device_info_from_json(json_array_get(devices, i), &inventory->arena, &device->info);
+                inventory->devices[index] = (struct device){.index = index,
+                                                            .driver = &inventory->drivers[d],
+                                                            .platform = p,
+                                                            .position = i,
+                                                            .info = platform->devices.items[i]};
             }
         }
     }
@@ -166,61 +165,62 @@ void inventory_release(struct inventory *inventory)
     if (inventory->folder)
         remove_folder(inventory->folder);
     for (size_t i = 0; i < inventory->driver_count; i++)
-        release_driver(&inventory->drivers[i]);
+        result_free(inventory->drivers[i].failure);
+    record_list_release(&inventory->surveys);
     free(inventory->devices);
     arena_release(&inventory->arena);
     *inventory = (struct inventory){0};
 }
 
-static size_t count_devices(const json_t *survey)
+size_t survey_device_count(const struct survey *survey)
 {
-    const json_t *platforms = json_object_get(survey, "platforms");
     size_t count = 0;
-    for (size_t i = 0; i < json_array_size(platforms); i++)
-        count += json_array_size(json_object_get(json_array_get(platforms, i), "devices"));
+    for (size_t i = 0; i < survey->platforms.count; i++)
+        count += survey->platforms.items[i].devices.count;
     return count;
 }
 
 /* No specification promises that drivers get along, so the worst that this gives is a `warn`. */
-static json_t *judge_together(const struct probe_run *probe, size_t drivers, size_t devices)
+static struct result *judge_together(const struct probe_run *probe, size_t drivers, size_t devices)
 {
-    static const char *const evidence[] = {"signal", "calls", "backtrace", "output"};
     if (probe->failure && !result_went_wrong(probe->failure))
-        return json_incref(probe->failure);
+        return result_copy(probe->failure);
     if (probe->failure) {
-        json_t *result = result_observed(SYMPTOM_DEGRADED, "the installed drivers cannot share a process: %s",
-                                         field_text(probe->failure, "message"));
-        for (size_t i = 0; i < COUNT_OF(evidence); i++)
-            json_object_set(result, evidence[i], json_object_get(probe->failure, evidence[i]));
+        struct result *result = result_observed(
+            SYMPTOM_DEGRADED, "the installed drivers cannot share a process: %s", probe->failure->message);
+        result_copy_evidence(result, probe->failure);
+        result->signal = arena_strdup(&result->arena, probe->failure->signal);
+        for (size_t i = 0; i < probe->failure->backtrace.count; i++)
+            text_list_add(&result->backtrace, &result->arena, probe->failure->backtrace.items[i]);
         return result;
     }
-    if (count_devices(probe->survey) < devices)
+    if (survey_device_count(&probe->survey->survey) < devices)
         return result_observed(
             SYMPTOM_DEGRADED,
             "the installed drivers cannot share a process: together they show %zu devices, "
             "and one by one %zu",
-            count_devices(probe->survey), devices);
+            survey_device_count(&probe->survey->survey), devices);
     return result_observed(SYMPTOM_NONE, "%zu drivers share a process", drivers);
 }
 
-json_t *inventory_try_together(struct inventory *inventory, const struct inventory_request *request)
+struct result *inventory_try_together(struct inventory *inventory, const struct inventory_request *request)
 {
-    struct probe_run probe = {.subject = "one that loaded them all"};
+    struct probe_run probe = {.who = "one that loaded them all"};
     size_t drivers = 0;
     size_t devices = 0;
     for (size_t i = 0; i < inventory->driver_count; i++) {
         const struct driver *driver = &inventory->drivers[i];
-        if (driver->failure || !json_array_size(json_object_get(driver->survey, "platforms")))
+        if (driver->failure || !driver->survey->platforms.count)
             continue;
         probe.vendors = show_to_loader(inventory, "together", &driver->icd);
         drivers++;
-        devices += count_devices(driver->survey);
+        devices += survey_device_count(driver->survey);
     }
     if (drivers < 2)
         return NULL;
     probes_run(&probe, 1, request->timeout, request->signals);
-    json_t *result = probe.survey || probe.failure ? judge_together(&probe, drivers, devices) : NULL;
-    json_decref(probe.survey);
-    json_decref(probe.failure);
+    struct result *result = probe.survey || probe.failure ? judge_together(&probe, drivers, devices) : NULL;
+    record_release(probe.survey);
+    result_free(probe.failure);
     return result;
 }

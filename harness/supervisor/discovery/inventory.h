@@ -1,7 +1,7 @@
 /* Every driver and device of the machine, learned from one short-lived process for each driver. */
 #pragma once
 
-#include "model/info.h"
+#include "model/record.h"
 #include "supervisor/discovery/icd.h"
 #include "supervisor/discovery/loader.h"
 #include "supervisor/process/signals.h"
@@ -9,8 +9,9 @@
 struct driver {
     struct icd icd;
     const char *vendors; /* a private folder that shows a loader this driver alone; NULL for a linked one */
-    json_t *survey;      /* its `survey` message; NULL where it sent none */
-    json_t *failure;     /* a result, where it did not load, or would not in an application */
+    const struct survey *survey; /* empty where it sent none */
+    struct result *failure;      /* where it did not load, or would not in an application */
+    bool was_probed;             /* false where a signal came first */
 };
 
 struct device {
@@ -26,6 +27,7 @@ struct device {
 struct inventory {
     struct arena arena;
     const char *folder; /* temporary; it holds the private folders */
+    struct record_list surveys;
     struct driver *drivers;
     size_t driver_count;
     struct device *devices;
@@ -44,6 +46,8 @@ bool inventory_take(struct inventory *inventory, const struct inventory_request 
 /* Removes the private folders too, so no worker may start afterwards. */
 void inventory_release(struct inventory *inventory);
 
+size_t survey_device_count(const struct survey *survey);
+
 /* Loads together all drivers that load one by one, as any application would, and returns a result that says
  * how that went. NULL where there are fewer than two. */
-json_t *inventory_try_together(struct inventory *inventory, const struct inventory_request *request);
+struct result *inventory_try_together(struct inventory *inventory, const struct inventory_request *request);

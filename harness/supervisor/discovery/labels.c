@@ -98,7 +98,7 @@ void explain_no_device(const struct inventory *inventory, struct strbuf *out)
     for (size_t i = 0; i < inventory->driver_count; i++) {
         const struct driver *driver = &inventory->drivers[i];
         strbuf_printf(out, "\n  %s: %s", driver->icd.name,
-                      driver->failure ? field_text(driver->failure, "message") : "shows no device");
+                      driver->failure ? driver->failure->message : "shows no device");
     }
     if (inventory->driver_count)
         strbuf_add(

@@ -1,17 +1,17 @@
 /* Runs the short-lived processes that load drivers and say what they show. */
 #pragma once
 
-#include "base/json.h"
+#include "model/record.h"
 #include "supervisor/process/signals.h"
 
 struct probe_run {
     const char *vendors; /* the folder of .icd files that it sees, as process_start() takes it */
     const char *library; /* the one driver in that folder, or NULL */
     bool is_optional;    /* the loader may pass over that driver, which is then not loaded */
-    const char *subject; /* what a failure's message calls the process */
+    const char *who;     /* what a failure's message calls the process */
     /* The caller receives one of these two, or neither after a stop signal. */
-    json_t *survey;
-    json_t *failure;
+    struct record *survey;
+    struct result *failure;
 };
 
 /* All at once. It returns when each has ended, or has been killed for making no progress in `timeout`. */

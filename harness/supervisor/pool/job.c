@@ -1,6 +1,6 @@
 #include "supervisor/pool/job.h"
 
-#include "model/result.h"
+#include "model/judge.h"
 #include "testlib/common_keys.h"
 
 #include <string.h>
@@ -15,30 +15,30 @@ uint64_t usable_memory(uint64_t budget)
     return budget - worker_overhead(budget);
 }
 
-static json_t *skip_for_budget(const struct pool_job *job, uint64_t budget)
+static struct result *skip_for_budget(const struct pool_job *job, uint64_t budget)
 {
     return result_observed(
         SYMPTOM_UNSUPPORTED, "needs %s of host memory, and the budget of %s (--max-memory) leaves a test %s",
         show_bytes(job->memory).text, show_bytes(budget).text, show_bytes(usable_memory(budget)).text);
 }
 
-json_t *job_prepare(struct pool_job *job, const struct spec *spec, const struct device *device, uint64_t seed,
-                    uint64_t budget)
+struct result *job_prepare(struct pool_job *job, const struct spec *spec, const struct device *device,
+                           uint64_t seed, uint64_t budget)
 {
     *job = (struct pool_job){.device = device, .spec = spec, .seed = seed, .rule.type = RULE_ROBUSTNESS};
     struct symbols symbols;
     struct param keys;
     struct strbuf reason = {0};
-    json_t *verdict = NULL;
+    struct result *obstacle = NULL;
     if (!spec_bind(spec, &device->info, seed, &symbols, &keys, &reason)) {
-        verdict = result_observed(SYMPTOM_MISTAKE, "%.*s", (int)strcspn(strbuf_text(&reason), "\n"),
-                                  strbuf_text(&reason));
+        obstacle = result_observed(SYMPTOM_MISTAKE, "%.*s", (int)strcspn(strbuf_text(&reason), "\n"),
+                                   strbuf_text(&reason));
     } else if (!device->info.available) {
-        verdict = result_observed(SYMPTOM_UNSUPPORTED, "the device is not available, or has no compiler");
+        obstacle = result_observed(SYMPTOM_UNSUPPORTED, "the device is not available, or has no compiler");
     } else if (device->info.other_byte_order) {
-        verdict = result_observed(SYMPTOM_UNSUPPORTED, "the device's byte order is not the host's");
+        obstacle = result_observed(SYMPTOM_UNSUPPORTED, "the device's byte order is not the host's");
     } else if (!needs_are_met(keys, &device->info, &reason)) {
-        verdict = result_observed(SYMPTOM_UNSUPPORTED, "%s", strbuf_text(&reason));
+        obstacle = result_observed(SYMPTOM_UNSUPPORTED, "%s", strbuf_text(&reason));
     } else {
         job->demand = spec->kind->demand(keys, &device->info);
         job->memory =
@@ -51,10 +51,10 @@ json_t *job_prepare(struct pool_job *job, const struct spec *spec, const struct 
         job->timeout = as_seconds(param_at(keys, "timeout"));
         job->rule = stated_rule(keys, &(struct rule){.type = RULE_ROBUSTNESS});
         if (job->memory > usable_memory(budget))
-            verdict = skip_for_budget(job, budget);
+            obstacle = skip_for_budget(job, budget);
     }
     strbuf_release(&reason);
-    return verdict;
+    return obstacle;
 }
 
 bool job_bind(const struct pool_job *job, struct symbols *symbols, struct param *keys)

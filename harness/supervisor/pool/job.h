@@ -1,4 +1,5 @@
-/* One test bound to a device and a seed: all that a worker needs, and all that it takes from the machine. */
+/* A job is one run of a test, on a device and with a seed. This is all that a worker needs, and all that it
+ * takes from the machine. */
 #pragma once
 
 #include "model/kind.h"
@@ -21,8 +22,8 @@ struct pool_job {
 
 /* Returns NULL where the job can run. Otherwise it returns the result: a `skip` with what the device lacks
  * or the figures of the memory budget, or an `error` where a value does not fit this device. */
-json_t *job_prepare(struct pool_job *job, const struct spec *spec, const struct device *device, uint64_t seed,
-                    uint64_t budget);
+struct result *job_prepare(struct pool_job *job, const struct spec *spec, const struct device *device,
+                           uint64_t seed, uint64_t budget);
 /* spec_bind() for the job's device and seed. */
 bool job_bind(const struct pool_job *job, struct symbols *symbols, struct param *keys);
 /* Where the test has a number for this key, gives it. */

@@ -1,4 +1,4 @@
-#include "model/result.h"
+#include "model/judge.h"
 #include "supervisor/pool/pool_state.h"
 
 #include <stdlib.h>
@@ -41,51 +41,45 @@ void pool_cancel(struct pool *pool, size_t slot)
     worker_retire(&pool->slots[slot].worker);
 }
 
-json_t *pool_rule_out(const struct pool *pool, const struct pool_job *job)
+struct result *pool_rule_out(const struct pool *pool, const struct pool_job *job)
 {
     return timing_rule_out(&pool->devices[job->device->index].timing, job);
 }
 
-static void emit(struct pool *pool, struct pool_slot *slot, enum pool_event_type type, json_t *body)
+static void emit(struct pool *pool, struct pool_slot *slot, struct pool_event event)
 {
+    event.slot = (size_t)(slot - pool->slots);
+    event.device = slot->worker.device;
+    event.fresh_worker = !slot->worker.last_test;
     pool->events = grow(pool->events, pool->event_count, &pool->event_capacity, sizeof *pool->events);
-    pool->events[pool->event_count++] = (struct pool_event){.type = type,
-                                                            .slot = (size_t)(slot - pool->slots),
-                                                            .device = slot->worker.device,
-                                                            .body = body,
-                                                            .fresh_worker = !slot->worker.last_test};
-    if (type == POOL_RESULT)
+    pool->events[pool->event_count++] = event;
+    if (event.type == POOL_RESULT)
         slot->state = SLOT_VACANT;
-}
-
-static void emit_incident(struct pool *pool, struct pool_slot *slot, const char *id, json_t *result)
-{
-    result_set_text(result, "id", id);
-    json_object_del(result, "over_budget");
-    emit(pool, slot, POOL_INCIDENT, result);
 }
 
 static void handle(struct pool *pool, struct pool_slot *slot, struct news news)
 {
-    struct device_record *record = &pool->devices[slot->worker.device->index];
+    struct pool_device *device = &pool->devices[slot->worker.device->index];
     switch (news.type) {
     case NEWS_NONE:
         break;
     case NEWS_RECORD:
-        emit(pool, slot, POOL_RECORD, news.body);
+        emit(pool, slot, (struct pool_event){.type = POOL_RECORD, .record = news.record});
         break;
     case NEWS_RESULT:
-        timing_learn(&record->timing, &slot->job, news.body, slot->worker.longest_stall);
-        emit(pool, slot, POOL_RESULT, news.body);
+        timing_learn(&device->timing, &slot->job, news.result, slot->worker.longest_stall);
+        emit(pool, slot, (struct pool_event){.type = POOL_RESULT, .result = news.result});
         break;
     case NEWS_FAILED_START:
     case NEWS_DIED_IDLE:
-        if (++record->failed_starts >= MOST_FAILED_STARTS && !record->loss)
-            record->loss = result_observed(SYMPTOM_MISTAKE, "not run: no worker starts on this device: %s",
-                                           field_text(news.body, "message"));
-        emit_incident(pool, slot,
-                      news.type == NEWS_DIED_IDLE ? "discovery/between-tests" : "discovery/worker-start",
-                      news.body);
+        if (++device->failed_starts >= MOST_FAILED_STARTS && !device->loss)
+            device->loss = result_observed(SYMPTOM_MISTAKE, "not run: no worker starts on this device: %s",
+                                           news.result->message);
+        emit(pool, slot,
+             (struct pool_event){.type = POOL_INCIDENT,
+                                 .result = news.result,
+                                 .id = news.type == NEWS_DIED_IDLE ? "discovery/between-tests"
+                                                                   : "discovery/worker-start"});
         break;
     }
 }
@@ -93,14 +87,14 @@ static void handle(struct pool *pool, struct pool_slot *slot, struct news news)
 static void dispatch(struct pool *pool, struct pool_slot *slot)
 {
     struct worker *worker = &slot->worker;
-    struct device_record *record = &pool->devices[slot->job.device->index];
+    struct pool_device *device = &pool->devices[slot->job.device->index];
     if (worker->state == WORKER_IDLE) {
-        record->failed_starts = 0;
-        emit(pool, slot, POOL_STARTED, NULL);
+        device->failed_starts = 0;
+        emit(pool, slot, (struct pool_event){.type = POOL_STARTED});
         worker_run(worker, &slot->job, test_memory(pool, slot));
         slot->state = SLOT_RUNNING;
-    } else if (worker->state == WORKER_ABSENT && record->loss) {
-        emit(pool, slot, POOL_RESULT, json_deep_copy(record->loss));
+    } else if (worker->state == WORKER_ABSENT && device->loss) {
+        emit(pool, slot, (struct pool_event){.type = POOL_RESULT, .result = result_copy(device->loss)});
     } else if (worker->state == WORKER_ABSENT) {
         slot->resident = 0;
         handle(pool, slot, worker_start(worker, slot->job.device));
@@ -183,7 +177,7 @@ void pool_close(struct pool *pool)
         wait_for_workers(pool);
     }
     for (size_t i = 0; i < pool->device_count; i++) {
-        json_decref(pool->devices[i].loss);
+        result_free(pool->devices[i].loss);
         timing_release(&pool->devices[i].timing);
     }
     free(pool->devices);

@@ -13,18 +13,18 @@ struct pool_limits {
 
 enum pool_event_type {
     POOL_STARTED, /* the job goes to its worker in the next pool_wait() */
-    POOL_RECORD,
-    /* The result has `seconds`. It has `over_budget` where the worker was killed to hold the budget, and
-     * `other_thread` for a crash that the call in flight may have no part in. */
+    POOL_RECORD,  /* a `retry` or a `measurement` */
     POOL_RESULT,
-    POOL_INCIDENT /* a result that belongs to no job; it has an `id` */
+    POOL_INCIDENT /* a result that belongs to no job */
 };
 
 struct pool_event {
     enum pool_event_type type;
     size_t slot;
     const struct device *device;
-    json_t *body;      /* the receiver's to release */
+    struct record *record; /* the receiver releases whichever of these two it has */
+    struct result *result;
+    const char *id;    /* of an incident */
     bool fresh_worker; /* POOL_STARTED: the worker has run nothing else */
 };
 
@@ -40,6 +40,6 @@ void pool_submit(struct pool *pool, size_t slot, const struct pool_job *job);
 /* Drops the slot's job, and its worker. */
 void pool_cancel(struct pool *pool, size_t slot);
 /* A `skip` where the job is not worth running, because its case keeps hanging. Otherwise NULL. */
-json_t *pool_rule_out(const struct pool *pool, const struct pool_job *job);
+struct result *pool_rule_out(const struct pool *pool, const struct pool_job *job);
 /* Waits for some hundredths of a second at most. The events are valid until the next call. */
 const struct pool_event *pool_wait(struct pool *pool, size_t *count);

@@ -23,17 +23,17 @@ struct pool_slot {
 };
 
 /* What the run has learned of a device. */
-struct device_record {
+struct pool_device {
     struct timing timing;
     uint32_t failed_starts; /* workers lost since a job was last sent to one */
-    json_t *loss;           /* the result of every further job, once no worker will start */
+    struct result *loss;    /* the result of every further job, once no worker will start */
 };
 
 struct pool {
     struct pool_limits limits;
     struct signals *signals;
     struct pool_slot *slots;
-    struct device_record *devices; /* by the inventory's index */
+    struct pool_device *devices; /* by the inventory's index */
     size_t device_count;
     struct speed_test speed_test;
     uint64_t tickets;

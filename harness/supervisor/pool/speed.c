@@ -1,6 +1,5 @@
 #include "supervisor/pool/speed.h"
 
-#include "model/result.h"
 #include "supervisor/pool/timeout.h"
 
 #include <math.h>
@@ -49,7 +48,7 @@ void speed_test_start(struct speed_test *test, const struct device *device)
         .slowness = 1};
     strbuf_release(&error);
     if (test->plan)
-        json_decref(worker_start(&test->worker, device).body);
+        result_free(worker_start(&test->worker, device).result);
 }
 
 void speed_test_stop(struct speed_test *test)
@@ -61,10 +60,10 @@ void speed_test_stop(struct speed_test *test)
     test->device = NULL;
 }
 
-static void learn(struct speed_test *test, const json_t *result)
+static void learn(struct speed_test *test, const struct result *result)
 {
-    const double seconds = field_real(result, "seconds");
-    const bool passed = result_verdict(result) == VERDICT_PASS;
+    const double seconds = result->seconds;
+    const bool passed = result->verdict == VERDICT_PASS;
     const bool telling = test->next > 1 && seconds >= long_enough;
     if (passed && telling)
         test->slowness = fmax(1, seconds / usual_seconds[test->next - 1]);
@@ -78,8 +77,9 @@ double speed_test_advance(struct speed_test *test, double timeout)
     process_pump(&worker->process);
     for (struct news news = worker_news(worker); news.type != NEWS_NONE; news = worker_news(worker)) {
         if (news.type == NEWS_RESULT)
-            learn(test, news.body);
-        json_decref(news.body);
+            learn(test, news.result);
+        result_free(news.result);
+        record_release(news.record);
     }
     if (!test->device)
         return 0;

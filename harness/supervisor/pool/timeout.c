@@ -1,6 +1,6 @@
 #include "supervisor/pool/timeout.h"
 
-#include "model/result.h"
+#include "model/judge.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -62,23 +62,23 @@ static char *case_name(const struct pool_job *job)
     return strbuf_take(&name);
 }
 
-void timing_learn(struct timing *timing, const struct pool_job *job, const json_t *result,
+void timing_learn(struct timing *timing, const struct pool_job *job, const struct result *result,
                   double longest_stall)
 {
-    if (result_verdict(result) == VERDICT_PASS)
+    if (result->verdict == VERDICT_PASS)
         timing->longest_stall = fmax(timing->longest_stall, longest_stall);
-    if (result_verdict(result) != VERDICT_TIMEOUT || job->expects_hang)
+    if (result->verdict != VERDICT_TIMEOUT || job->expects_hang)
         return;
-    timing->hang_seconds += field_real(result, "seconds");
+    timing->hang_seconds += result->seconds;
     char *name = case_name(job);
     ++*text_table_number(&timing->hangs_by_case, name);
     free(name);
     /* A case with its own timeout may be a probe for one particular hang, which says little of others. */
     if (job->timeout == 0)
-        ++*text_table_number(&timing->hangs_by_call, field_text(result, "call"));
+        ++*text_table_number(&timing->hangs_by_call, result->call);
 }
 
-json_t *timing_rule_out(const struct timing *timing, const struct pool_job *job)
+struct result *timing_rule_out(const struct timing *timing, const struct pool_job *job)
 {
     if (timing->hang_seconds < MOST_HANG_SECONDS)
         return NULL;

@@ -28,8 +28,8 @@ enum timeout_state timeout_check(const struct timing *timing, const struct pool_
 bool is_setup_call(const char *call);
 
 /* To be told of the result of every job. */
-void timing_learn(struct timing *timing, const struct pool_job *job, const json_t *result,
+void timing_learn(struct timing *timing, const struct pool_job *job, const struct result *result,
                   double longest_stall);
 /* A `skip` where hangs have cost the device too much time and the job's case keeps hanging, or else NULL. */
-json_t *timing_rule_out(const struct timing *timing, const struct pool_job *job);
+struct result *timing_rule_out(const struct timing *timing, const struct pool_job *job);
 void timing_release(struct timing *timing);

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "model/result.h"
+#include "model/judge.h"
 #include "supervisor/pool/pool_state.h"
 
 static const double memory_interval = 0.02;
@@ -22,20 +22,21 @@ struct news watch_progress(struct pool *pool, struct pool_slot *slot)
 }
 
 /* Only growth far beyond anything that the test asked for is held against the driver. */
-static json_t *over_budget(const struct pool *pool, const struct pool_slot *slot)
+static struct result *over_budget(const struct pool *pool, const struct pool_slot *slot)
 {
     const bool is_runaway = slot->resident > capped_sum(capped_product(4, slot->job.most_memory), 2 * GIB);
-    json_t *result = result_observed(is_runaway ? SYMPTOM_LEAK : SYMPTOM_MISTAKE,
-                                     "the worker grew to %s of host memory in a test that needs %s, and was "
-                                     "killed to hold the budget of %s",
-                                     show_bytes(slot->resident).text, show_bytes(slot->job.memory).text,
-                                     show_bytes(pool->limits.memory).text);
+    struct result *result =
+        result_observed(is_runaway ? SYMPTOM_LEAK : SYMPTOM_MISTAKE,
+                        "the worker grew to %s of host memory in a test that needs %s, and was "
+                        "killed to hold the budget of %s",
+                        show_bytes(slot->resident).text, show_bytes(slot->job.memory).text,
+                        show_bytes(pool->limits.memory).text);
     if (slot->job.demand.refused_bytes > 0)
         result_add_detail(result, "the test also asks for %s that it expects the driver to refuse",
                           show_bytes(slot->job.demand.refused_bytes).text);
     if (!is_runaway)
         result_add_detail(result, "the budget may be too small for this driver: raise --max-memory");
-    json_object_set_new(result, "over_budget", json_true());
+    result->over_budget = true;
     return result;
 }
 

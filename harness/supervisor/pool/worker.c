@@ -1,8 +1,7 @@
 #include "supervisor/pool/worker.h"
 
 #include "base/clock.h"
-#include "model/result.h"
-#include "plan/spec_json.h"
+#include "model/judge.h"
 #include "supervisor/pool/timeout.h"
 #include "supervisor/process/crash_report.h"
 #include "worker/child.h"
@@ -30,7 +29,8 @@ struct news worker_start(struct worker *worker, const struct device *device)
         worker->state = WORKER_STARTING;
         stall_reset(&worker->stall, &worker->process);
     } else {
-        news = (struct news){NEWS_FAILED_START, result_observed(SYMPTOM_MISTAKE, "%s", strbuf_text(&error))};
+        news = (struct news){.type = NEWS_FAILED_START,
+                             .result = result_observed(SYMPTOM_MISTAKE, "%s", strbuf_text(&error))};
     }
     strbuf_release(&error);
     return news;
@@ -38,8 +38,8 @@ struct news worker_start(struct worker *worker, const struct device *device)
 
 void worker_run(struct worker *worker, const struct pool_job *job, uint64_t memory)
 {
-    json_t *order = json_pack("{so so so sb}", "spec", spec_to_json(job->spec), "seed", json_u64(job->seed),
-                              "budget", json_u64(memory), "unoptimised", job->unoptimised);
+    json_t *order = job_to_json(&(struct job){
+        .spec = job->spec, .seed = job->seed, .budget = memory, .unoptimised = job->unoptimised});
     process_send(&worker->process, order);
     json_decref(order);
     free(worker->last_test);
@@ -68,22 +68,22 @@ static struct crash_scene scene_of(struct worker *worker)
     return (struct crash_scene){
         .process = &worker->process,
         .calls_before = worker->calls_before,
-        .subject = worker->state == WORKER_STARTING ? "a starting worker" : "the worker",
+        .who = worker->state == WORKER_STARTING ? "a starting worker" : "the worker",
         .rule = worker->state == WORKER_BUSY ? &worker->job.rule : NULL,
         .version = worker->device->info.version,
         .memory = worker->state == WORKER_BUSY ? worker->job.memory : 0,
     };
 }
 
-static void stamp(const struct worker *worker, json_t *result)
+static void stamp(const struct worker *worker, struct result *result)
 {
-    json_object_set_new(result, "seconds", json_real(round((clock_now() - worker->since) * 1e6) / 1e6));
+    result->seconds = round((clock_now() - worker->since) * 1e6) / 1e6;
 }
 
 /* The worker's last news, of the type that fits what it was doing. */
-static struct news end_with(struct worker *worker, json_t *result)
+static struct news end_with(struct worker *worker, struct result *result)
 {
-    struct news news = {NEWS_RESULT, result};
+    struct news news = {.type = NEWS_RESULT, .result = result};
     if (worker->state == WORKER_BUSY) {
         stamp(worker, result);
     } else if (worker->state == WORKER_STARTING) {
@@ -97,7 +97,7 @@ static struct news end_with(struct worker *worker, json_t *result)
     return news;
 }
 
-struct news worker_abort(struct worker *worker, json_t *result)
+struct news worker_abort(struct worker *worker, struct result *result)
 {
     const struct crash_scene scene = scene_of(worker);
     return end_with(worker, crash_report_attach(&scene, result));
@@ -111,49 +111,48 @@ struct news worker_give_up(struct worker *worker)
                                 : crash_report_hang(&scene, stall_seconds(&worker->stall)));
 }
 
-static struct news accept_result(struct worker *worker, json_t *result)
+static struct news accept_result(struct worker *worker, struct result *result)
 {
-    const bool unfit = field_flag(result, "tainted") ||
-                       verdict_severity(result_verdict(result)) > verdict_severity(VERDICT_WARN);
-    json_object_del(result, "type");
-    json_object_del(result, "tainted");
+    const bool unfit = result->tainted || verdict_severity(result->verdict) > verdict_severity(VERDICT_WARN);
+    result->tainted = false;
     stamp(worker, result);
     char *output = process_take_output(&worker->process);
-    if (output[0])
-        result_set_text(result, "output", output);
+    result->output = arena_strdup(&result->arena, output);
     free(output);
     const struct crash_scene scene = scene_of(worker);
     result = crash_report_check_host(&scene, result);
     worker->state = WORKER_IDLE;
     if (unfit)
         worker_retire(worker);
-    return (struct news){NEWS_RESULT, result};
+    return (struct news){.type = NEWS_RESULT, .result = result};
 }
 
 static struct news fail_to_open(struct worker *worker, const char *cause)
 {
     const struct crash_scene scene = scene_of(worker);
-    json_t *result = result_observed(SYMPTOM_MISTAKE, "a worker cannot open the device: %s", cause);
+    struct result *result = result_observed(SYMPTOM_MISTAKE, "a worker cannot open the device: %s", cause);
     return end_with(worker, crash_report_check_host(&scene, crash_report_attach(&scene, result)));
 }
 
 /* Takes the message over. */
-static struct news accept(struct worker *worker, json_t *message)
+static struct news accept(struct worker *worker, struct record *message)
 {
     const bool busy = worker->state == WORKER_BUSY;
-    if (busy && message_is(message, "result"))
-        return accept_result(worker, message);
-    if (busy && (message_is(message, "retry") || message_is(message, "measurement")))
-        return (struct news){NEWS_RECORD, message};
+    if (busy && (message->type == RECORD_RETRY || message->type == RECORD_MEASUREMENT))
+        return (struct news){.type = NEWS_RECORD, .record = message};
 
     struct news news = {0};
-    if (worker->state != WORKER_STARTING || !message_is(message, "ready"))
+    if (busy && message->type == RECORD_RESULT) {
+        news = accept_result(worker, message->result);
+        message->result = NULL;
+    } else if (worker->state != WORKER_STARTING || message->type != RECORD_READY) {
         worker->process.garbled = true;
-    else if (json_object_get(message, "error"))
-        news = fail_to_open(worker, field_text(message, "error"));
-    else
+    } else if (*message->ready.error) {
+        news = fail_to_open(worker, message->ready.error);
+    } else {
         worker->state = WORKER_IDLE;
-    json_decref(message);
+    }
+    record_release(message);
     return news;
 }
 
@@ -186,7 +185,7 @@ struct news worker_news(struct worker *worker)
     }
     if (worker->state == WORKER_ABSENT || worker->state == WORKER_DYING)
         return (struct news){0};
-    for (json_t *message = NULL; (message = process_receive(&worker->process));) {
+    for (struct record *message = NULL; (message = process_receive(&worker->process));) {
         const struct news news = accept(worker, message);
         if (news.type != NEWS_NONE)
             return news;

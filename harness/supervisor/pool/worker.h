@@ -33,10 +33,11 @@ enum news_type {
     NEWS_DIED_IDLE     /* likewise */
 };
 
-/* The receiver owns `body`. */
+/* The receiver owns the record or the result. */
 struct news {
     enum news_type type;
-    json_t *body;
+    struct result *result;
+    struct record *record;
 };
 
 /* Each function that returns news retires the worker where it is not fit for another job. */
@@ -48,6 +49,6 @@ struct news worker_news(struct worker *worker);
 /* For one that is starting or busy, and has stalled for too long. */
 struct news worker_give_up(struct worker *worker);
 /* Ends the present job with the caller's result, to which it adds the evidence. */
-struct news worker_abort(struct worker *worker, json_t *result);
+struct news worker_abort(struct worker *worker, struct result *result);
 /* Kills it. It is absent once worker_news() has seen it go. */
 void worker_retire(struct worker *worker);

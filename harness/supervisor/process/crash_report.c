@@ -2,7 +2,6 @@
 
 #include "model/codes.h"
 #include "model/judge.h"
-#include "model/result.h"
 #include "supervisor/host.h"
 #include "supervisor/process/host_trouble.h"
 #include "supervisor/process/signals.h"
@@ -36,34 +35,29 @@ static void gather(const struct crash_scene *scene, struct evidence *evidence)
 }
 
 /* Releases the evidence. */
-static json_t *attach(json_t *result, struct evidence *evidence)
+static struct result *attach(struct result *result, struct evidence *evidence)
 {
-    json_t *lines = json_array();
+
     for (size_t i = 0; i < evidence->count; i++) {
         const struct trace_call *call = &evidence->calls[i];
-        struct strbuf line = {0};
-        strbuf_printf(&line, "%s(%s) %s%s", call->name, call->arguments, call->returned ? "= " : "",
-                      call->returned ? show_code(call->code).text : "did not return");
-        json_array_append_new(lines, json_text(strbuf_text(&line)));
-        strbuf_release(&line);
+        text_list_add(&result->calls, &result->arena,
+                      arena_printf(&result->arena, "%s(%s) %s%s", call->name, call->arguments,
+                                   call->returned ? "= " : "",
+                                   call->returned ? show_code(call->code).text : "did not return"));
     }
-    if (evidence->count)
-        json_object_set(result, "calls", lines);
-    json_decref(lines);
-    if (evidence->output[0])
-        result_set_text(result, "output", evidence->output);
+    result->output = arena_strdup(&result->arena, evidence->output);
     free(evidence->output);
     return result;
 }
 
-json_t *crash_report_attach(const struct crash_scene *scene, json_t *result)
+struct result *crash_report_attach(const struct crash_scene *scene, struct result *result)
 {
     struct evidence evidence;
     gather(scene, &evidence);
     return attach(result, &evidence);
 }
 
-json_t *crash_report_check_host(const struct crash_scene *scene, json_t *result)
+struct result *crash_report_check_host(const struct crash_scene *scene, struct result *result)
 {
     return host_trouble_check(&(struct failure_site){scene->process, scene->calls_before, scene->memory},
                               result);
@@ -79,8 +73,8 @@ static struct rule rule_broken(const struct rule *stated, const struct trace_cal
 }
 
 /* `message` says what happened; this adds where, and releases it. */
-static json_t *driver_failure(const struct crash_scene *scene, const struct evidence *evidence,
-                              enum symptom symptom, struct strbuf *message)
+static struct result *driver_failure(const struct crash_scene *scene, const struct evidence *evidence,
+                                     enum symptom symptom, struct strbuf *message)
 {
     const struct trace_call *call = evidence->in_flight;
     if (call)
@@ -95,13 +89,12 @@ static json_t *driver_failure(const struct crash_scene *scene, const struct evid
         .message = strbuf_text(message),
         .call = call ? call->name : NULL,
     };
-    json_t *result = judge_to_json(&observation, scene->version);
-    json_object_del(result, "code");
+    struct result *result = judge_result(&observation, scene->version);
     strbuf_release(message);
     return result;
 }
 
-json_t *crash_report_hang(const struct crash_scene *scene, double seconds)
+struct result *crash_report_hang(const struct crash_scene *scene, double seconds)
 {
     struct evidence evidence;
     gather(scene, &evidence);
@@ -110,7 +103,7 @@ json_t *crash_report_hang(const struct crash_scene *scene, double seconds)
             host_trouble_result("stopped", "a worker was stopped from outside, by a signal or a debugger"),
             &evidence);
     struct strbuf message = {0};
-    strbuf_printf(&message, "%s hung for %s", scene->subject, show_seconds(seconds).text);
+    strbuf_printf(&message, "%s hung for %s", scene->who, show_seconds(seconds).text);
     return crash_report_check_host(
         scene, attach(driver_failure(scene, &evidence, SYMPTOM_HANG, &message), &evidence));
 }
@@ -130,7 +123,7 @@ static bool comes_from_outside(int number)
 }
 
 /* An `error` where the death is not the driver's doing, and otherwise NULL. */
-static json_t *not_the_drivers(const struct crash_scene *scene, int number, const char *output)
+static struct result *not_the_drivers(const struct crash_scene *scene, int number, const char *output)
 {
     static const char prefix[] = "clconform: ";
     const int status = scene->process->status;
@@ -141,7 +134,7 @@ static json_t *not_the_drivers(const struct crash_scene *scene, int number, cons
                                cause);
     }
     if (strstr(output, "Sanitizer: ") || (!number && strstr(output, ": runtime error: ")))
-        return result_observed(SYMPTOM_MISTAKE, "a sanitizer stopped %s", scene->subject);
+        return result_observed(SYMPTOM_MISTAKE, "a sanitizer stopped %s", scene->who);
     /* At the hard limit the signal is SIGKILL. */
     if (host_limit(RLIMIT_CPU) != UINT64_MAX &&
         (number == SIGXCPU ||
@@ -151,35 +144,33 @@ static json_t *not_the_drivers(const struct crash_scene *scene, int number, cons
         return result_observed(SYMPTOM_MISTAKE,
                                "%s got a SIGKILL from outside, most likely from the OOM killer: "
                                "lower --max-memory, or free some memory",
-                               scene->subject);
+                               scene->who);
     if (comes_from_outside(number) || scene->process->shared->crash.sender)
-        return result_observed(SYMPTOM_MISTAKE, "%s got a %s from outside", scene->subject,
+        return result_observed(SYMPTOM_MISTAKE, "%s got a %s from outside", scene->who,
                                show_signal(number).text);
     return NULL;
 }
 
-static json_t *crash(const struct crash_scene *scene, int number, const struct evidence *evidence)
+static struct result *crash(const struct crash_scene *scene, int number, const struct evidence *evidence)
 {
     const struct crash_note *note = &scene->process->shared->crash;
     struct strbuf message = {0};
     if (number)
-        strbuf_printf(&message, "%s died of %s", scene->subject, show_signal(number).text);
+        strbuf_printf(&message, "%s died of %s", scene->who, show_signal(number).text);
     else
-        strbuf_printf(&message, "the driver ended %s with exit status %d", scene->subject,
+        strbuf_printf(&message, "the driver ended %s with exit status %d", scene->who,
                       WEXITSTATUS(scene->process->status));
     if (note->in_other_thread)
         strbuf_add(&message, " on another thread, while the test was");
     if (note->in_other_thread && !evidence->in_flight)
         strbuf_add(&message, " at a point");
-    json_t *result = driver_failure(scene, evidence, SYMPTOM_CRASH, &message);
-    if (note->in_other_thread)
-        json_object_set_new(result, "other_thread", json_true());
-    if (note->frame_count)
-        json_object_set_new(result, "backtrace", crash_note_backtrace(note));
+    struct result *result = driver_failure(scene, evidence, SYMPTOM_CRASH, &message);
+    result->other_thread = note->in_other_thread != 0;
+    result->backtrace = crash_note_backtrace(note, &result->arena);
     return result;
 }
 
-json_t *crash_report_death(const struct crash_scene *scene)
+struct result *crash_report_death(const struct crash_scene *scene)
 {
     const struct process *process = scene->process;
     int number = process->shared->crash.signal;
@@ -187,10 +178,10 @@ json_t *crash_report_death(const struct crash_scene *scene)
         number = WTERMSIG(process->status);
     struct evidence evidence;
     gather(scene, &evidence);
-    json_t *result = not_the_drivers(scene, number, evidence.output);
+    struct result *result = not_the_drivers(scene, number, evidence.output);
     if (!result)
         result = crash(scene, number, &evidence);
     if (number)
-        result_set_text(result, "signal", show_signal(number).text);
+        result->signal = arena_strdup(&result->arena, show_signal(number).text);
     return crash_report_check_host(scene, attach(result, &evidence));
 }

@@ -1,7 +1,7 @@
 #include "supervisor/process/host_trouble.h"
 
 #include "base/units.h"
-#include "model/result.h"
+#include "model/judge.h"
 #include "supervisor/host.h"
 
 #include <errno.h>
@@ -116,13 +116,13 @@ static const struct shortage {
 };
 
 /* Whether the driver gave up, as opposed to giving a wrong answer. */
-static bool may_be_the_hosts(const json_t *result)
+static bool may_be_the_hosts(const struct result *result)
 {
-    if (result_was_injected(result) || json_object_get(result, "host_trouble"))
+    if (result_was_injected(result) || *result->host_trouble)
         return false;
-    switch (result_symptom(result)) {
+    switch (result->symptom) {
     case SYMPTOM_WRONG_CODE:
-        return strcmp(field_text(result, "code"), "CL_SUCCESS") != 0;
+        return strcmp(result->code, "CL_SUCCESS") != 0;
     case SYMPTOM_BUILD:
     case SYMPTOM_REFUSED:
     case SYMPTOM_CRASH:
@@ -134,45 +134,45 @@ static bool may_be_the_hosts(const json_t *result)
     }
 }
 
-static struct evidence gather(const struct failure_site *site, const json_t *result, struct strbuf *text)
+static struct evidence gather(const struct failure_site *site, const struct result *result,
+                              struct strbuf *text)
 {
     const struct shared_page *shared = site->process->shared;
-    const json_t *details = json_object_get(result, "details");
-    strbuf_printf(text, "%s\n%s\n", field_text(result, "message"), field_text(result, "output"));
-    for (size_t i = 0; i < json_array_size(details); i++)
-        if (json_is_string(json_array_get(details, i)))
-            strbuf_printf(text, "%s\n", json_string_value(json_array_get(details, i)));
+    strbuf_printf(text, "%s\n%s\n", result->message, result->output);
+    for (size_t i = 0; i < result->details.count; i++)
+        strbuf_printf(text, "%s\n", result->details.items[i]);
     struct evidence evidence = {.site = site, .text = strbuf_text(text)};
-    const char *signal = field_text(result, "signal");
-    if (result_symptom(result) == SYMPTOM_CRASH) {
+    if (result->symptom == SYMPTOM_CRASH) {
         evidence.error = shared->crash.error;
-        evidence.is_fault = signal[0] && strcmp(signal, "SIGABRT") != 0;
-    } else if (result_symptom(result) != SYMPTOM_HANG && shared->trace.failed_call > site->calls_before) {
+        evidence.is_fault = *result->signal && strcmp(result->signal, "SIGABRT") != 0;
+    } else if (result->symptom != SYMPTOM_HANG && shared->trace.failed_call > site->calls_before) {
         evidence.error = shared->trace.failed_errno;
     }
     return evidence;
 }
 
-json_t *host_trouble_result(const char *name, const char *message)
+struct result *host_trouble_result(const char *name, const char *message)
 {
-    json_t *result = result_observed(SYMPTOM_MISTAKE, "%s", message);
-    result_set_text(result, "host_trouble", name);
+    struct result *result = result_observed(SYMPTOM_MISTAKE, "%s", message);
+    result->host_trouble = name;
     return result;
 }
 
-static json_t *replace(json_t *result, const char *name, const char *cause)
+static struct result *replace(struct result *result, const char *name, const char *cause)
 {
-    static const char *const kept[] = {"seconds", "size", "calls", "output"};
-    json_t *error = host_trouble_result(name, cause);
-    result_add_detail(error, "this is the host's doing, and showed as: %s", field_text(result, "message"));
-    json_array_extend(json_object_get(error, "details"), json_object_get(result, "details"));
-    for (size_t i = 0; i < COUNT_OF(kept); i++)
-        json_object_set(error, kept[i], json_object_get(result, kept[i]));
-    json_decref(result);
+    struct result *error = host_trouble_result(name, cause);
+    result_add_detail(error, "this is the host's doing, and showed as: %s", result->message);
+    for (size_t i = 0; i < result->details.count; i++)
+        result_add_detail(error, "%s", result->details.items[i]);
+    error->seconds = result->seconds;
+    error->size = result->size;
+    error->has_size = result->has_size;
+    result_copy_evidence(error, result);
+    result_free(result);
     return error;
 }
 
-json_t *host_trouble_check(const struct failure_site *site, json_t *result)
+struct result *host_trouble_check(const struct failure_site *site, struct result *result)
 {
     if (!may_be_the_hosts(result))
         return result;

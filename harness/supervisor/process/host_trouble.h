@@ -14,7 +14,7 @@ struct failure_site {
 
 /* Takes over a result that has its `output`. Returns it as it is, or where the host is to blame an `error`
  * that names the cause and keeps the evidence. Wrong data, wrong values and leaks are never the host's. */
-json_t *host_trouble_check(const struct failure_site *site, json_t *result);
+struct result *host_trouble_check(const struct failure_site *site, struct result *result);
 
 /* An `error` with `host_trouble` set to `name`, by which reports show all of one cause once. */
-json_t *host_trouble_result(const char *name, const char *message);
+struct result *host_trouble_result(const char *name, const char *message);

@@ -266,7 +266,7 @@ void process_send(struct process *process, const json_t *message)
     strbuf_add_char(&process->unsent, '\n');
 }
 
-json_t *process_receive(struct process *process)
+struct record *process_receive(struct process *process)
 {
     struct strbuf *received = &process->received;
     if (process->garbled || !received->length)
@@ -282,7 +282,7 @@ json_t *process_receive(struct process *process)
         return NULL;
     }
     process->received_start += (size_t)(end - line) + 1;
-    json_t *message = message_parse(line, (size_t)(end - line));
+    struct record *message = message_parse(line, (size_t)(end - line));
     process->garbled = !message;
     return message;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/strbuf.h"
+#include "model/record.h"
 #include "worker/child.h"
 
 #include <poll.h>
@@ -48,7 +49,7 @@ void process_pump(struct process *process);
 /* Queues a message for the next process_pump(). */
 void process_send(struct process *process, const json_t *message);
 /* The next message, as message_parse() gives it, or NULL. */
-json_t *process_receive(struct process *process);
+struct record *process_receive(struct process *process);
 /* What it printed since the last call, as printable text that the caller frees. */
 char *process_take_output(struct process *process);
 

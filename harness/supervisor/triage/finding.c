@@ -1,13 +1,11 @@
 #include "supervisor/triage/finding.h"
 
 #include "base/clock.h"
-#include "model/result.h"
 #include "repro/repro.h"
 #include "supervisor/records.h"
 #include "supervisor/triage/rerun_line.h"
 #include "supervisor/triage/shrink_numbers.h"
 #include "supervisor/triage/signature.h"
-#include "worker/message.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,60 +35,67 @@ static double seconds_allowed(const struct run *run, const struct planned_test *
 }
 
 /* A hang is slow to try, so it is shrunk only where nothing else would show its cause. */
-static bool is_shrinkable(const struct run *run, const struct planned_test *test, const json_t *result)
+static bool is_shrinkable(const struct run *run, const struct planned_test *test, const struct result *result)
 {
-    return result_went_wrong(result) && (result_verdict(result) != VERDICT_TIMEOUT || is_generated(test)) &&
-           !field_flag(result, "after_earlier") && !field_flag(result, "over_budget") &&
-           run->request->shrink_time > 0;
+    return result_went_wrong(result) && (result->verdict != VERDICT_TIMEOUT || is_generated(test)) &&
+           !result->after_earlier && !result->over_budget && run->request->shrink_time > 0;
 }
 
-static bool is_unexpected(const struct run *run, const struct planned_test *test, const json_t *result)
+static bool is_unexpected(const struct run *run, const struct planned_test *test, const struct result *result)
 {
-    const enum verdict verdict = result_verdict(result);
+    const enum verdict verdict = result->verdict;
     return verdict_severity(verdict) > 0 && verdict != VERDICT_ERROR && !result_was_injected(result) &&
            standing_in_run(run, test, result) != STANDING_KNOWN;
 }
 
 /* After --resume, the result may be a record of the journal already. */
-static void record_once(struct run *run, const struct planned_test *test, json_t *result,
+static void record_once(struct run *run, const struct planned_test *test, const struct result *result,
                         struct prelude prelude)
 {
-    if (message_is(result, "result"))
-        json_decref(result);
-    else
+    if (!result->is_recorded)
         record_result(run, test, result, prelude);
+}
+
+PRINTF_LIKE(2) static void add_detail(struct record *record, const char *format, ...)
+{
+    struct strbuf line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vprintf(&line, format, arguments);
+    va_end(arguments);
+    text_list_add(&record->finding.details, &record->arena, strbuf_text(&line));
+    strbuf_release(&line);
 }
 
 /* Records the result. Unless it is the first with its signature, the finding is dropped. */
 static void file_result(struct finding *finding)
 {
     const struct planned_test *test = finding->test;
-    json_t *result = finding->unrecorded;
-    char *signature = signature_of(result, &test->job);
-    if (json_object_get(test->target->findings, signature)) {
-        json_decref(finding->record);
+    struct result *result = finding->unrecorded;
+    char *signature = signature_of(result, &test->job, NULL);
+    if (text_table_get(&test->target->findings, signature)) {
+        record_release(finding->record);
         finding->record = NULL;
         finding->step = STEP_DONE;
     } else {
-        count_one(test->target->findings, signature);
-        result_set_text(finding->record, "signature", signature);
+        text_table_place(&test->target->findings, signature);
+        finding->record->finding.signature = arena_strdup(&finding->record->arena, signature);
     }
     free(signature);
     finding->unrecorded = NULL;
     record_once(finding->run, test, result, finding->prelude);
+    result_free(result);
 }
 
 static void offer_known_causes(struct finding *finding)
 {
     struct shrink *shrink = &finding->shrinker.shrink;
-    json_t *findings = finding->test->target->findings;
-    const char **causes = arena_alloc(shrink->arena, json_object_size(findings), sizeof *causes);
+    const struct text_table *findings = &finding->test->target->findings;
+    const char **causes = arena_alloc(shrink->arena, findings->count, sizeof *causes);
     char *prefix = signature_with_cause(finding->unrecorded, &finding->test->job, "");
-    const char *signature = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(findings, signature, unused)
-        if (strncmp(signature, prefix, strlen(prefix)) == 0)
-            causes[shrink->known_count++] = arena_strdup(shrink->arena, signature + strlen(prefix));
+    for (size_t i = 0; i < findings->count; i++)
+        if (strncmp(findings->texts[i], prefix, strlen(prefix)) == 0)
+            causes[shrink->known_count++] = findings->texts[i] + strlen(prefix);
     shrink->known_causes = causes;
     free(prefix);
 }
@@ -98,7 +103,7 @@ static void offer_known_causes(struct finding *finding)
 bool finding_begin(struct finding *finding, struct run *run, const struct planned_test *test,
                    struct job_outcome outcome, struct prelude prelude)
 {
-    json_t *result = json_incref(outcome.result);
+    const struct result *result = outcome.result;
     if (!is_unexpected(run, test, result)) {
         record_once(run, test, result, prelude);
         job_outcome_release(&outcome);
@@ -110,15 +115,16 @@ bool finding_begin(struct finding *finding, struct run *run, const struct planne
                                 .test = test,
                                 .prelude = prelude,
                                 .step = shrinkable && seconds > 0 ? STEP_SHRINK : STEP_DONE,
-                                .unrecorded = result,
-                                .record = json_pack("{ss s[]}", "signature", "", "details"),
+                                .unrecorded = result_copy(result),
+                                .record = record_new(RECORD_FINDING),
                                 .deadline = clock_now() + seconds};
+    finding->unrecorded->is_recorded = result->is_recorded;
     shrinker_init(&finding->shrinker, &test->job, outcome, run->limits.memory);
-    if (result_verdict(result) == VERDICT_CRASH && test->job.spec->file && test->job.demand.own_kernel)
-        result_add_detail(finding->record, "the case's own kernel may be at fault: run it under Oclgrind to "
-                                           "check it for accesses out of bounds");
+    if (result->verdict == VERDICT_CRASH && test->job.spec->file && test->job.demand.own_kernel)
+        add_detail(finding->record, "the case's own kernel may be at fault: run it under Oclgrind to "
+                                    "check it for accesses out of bounds");
     if (shrinkable && seconds <= 0)
-        result_add_detail(finding->record, "not shrunk: the time for shrinking was used up");
+        add_detail(finding->record, "not shrunk: the time for shrinking was used up");
     if (finding->step == STEP_SHRINK && signature_needs_shrinking(result, &test->job))
         offer_known_causes(finding);
     else
@@ -152,7 +158,7 @@ static void file_by_cause(struct finding *finding)
     const char *cause = same_cause ? same_cause : strbuf_text(&description.cause);
     if (shrinker->exhausted && cause[0]) {
         char *signature = signature_with_cause(finding->unrecorded, &finding->test->job, cause);
-        result_set_text(finding->unrecorded, "signature", signature);
+        finding->unrecorded->signature = arena_strdup(&finding->unrecorded->arena, signature);
         free(signature);
     }
     description_release(&description);
@@ -161,9 +167,9 @@ static void file_by_cause(struct finding *finding)
 
 static bool optimisation_may_matter(const struct shrinker *shrinker)
 {
-    const json_t *result = shrinker->failure.result;
-    const enum symptom symptom = result_symptom(result);
-    const bool builds = shrinker->smallest.demand.program || field_u64(result, "group");
+    const struct result *result = shrinker->failure.result;
+    const enum symptom symptom = result->symptom;
+    const bool builds = shrinker->smallest.demand.program || result->group;
     return symptom == SYMPTOM_BUILD ||
            (builds && (symptom == SYMPTOM_WRONG_DATA || symptom == SYMPTOM_CRASH));
 }
@@ -172,13 +178,12 @@ static void end_shrinking(struct finding *finding)
 {
     const struct shrinker *shrinker = &finding->shrinker;
     if (!shrinker->smallest.spec->kind->shrink)
-        shrink_numbers_report(&shrinker->shrink, finding->record);
+        shrink_numbers_report(&shrinker->shrink, &finding->record->finding.details, &finding->record->arena);
     if (!shrinker->exhausted)
-        result_add_detail(finding->record, "shrinking was cut short (--shrink-time is %s)",
-                          show_seconds(finding->run->request->shrink_time).text);
-    if (json_object_size(shrinker->settings))
-        result_add_detail(finding->record, "once shrunk: %s",
-                          field_text(shrinker->failure.result, "message"));
+        add_detail(finding->record, "shrinking was cut short (--shrink-time is %s)",
+                   show_seconds(finding->run->request->shrink_time).text);
+    if (shrinker->settings.count)
+        add_detail(finding->record, "once shrunk: %s", shrinker->failure.result->message);
     finding->step = optimisation_may_matter(shrinker) ? STEP_UNOPTIMISED : STEP_DONE;
     /* The steps that follow get some time even where shrinking took all of it. */
     finding->deadline = fmax(finding->deadline, clock_now() + finding->run->request->shrink_time / 4);
@@ -198,29 +203,29 @@ bool finding_next(struct finding *finding, struct job_sequence *sequence)
     return finding->step != STEP_DONE;
 }
 
-static void learn_unoptimised(struct finding *finding, const json_t *result)
+static void learn_unoptimised(struct finding *finding, const struct result *result)
 {
-    const char *verdict = field_text(result, "verdict");
-    record_about(finding->run, finding->test, "rerun",
-                 json_pack("{ss ss}", "how", "unoptimised", "verdict", verdict));
-    if (result_verdict(result) == VERDICT_PASS && !field_u64(result, "bytes_checked"))
-        result_add_detail(finding->record, "with -cl-opt-disable it does not fail, but no data is checked");
-    else if (result_verdict(result) == VERDICT_PASS)
-        result_add_detail(finding->record, "passes with -cl-opt-disable");
+    const char *verdict = verdict_name(result->verdict);
+    record_about(
+        finding->run, finding->test,
+        (struct record){.type = RECORD_RERUN, .step = {.how = "unoptimised", .verdict = result->verdict}});
+    if (result->verdict == VERDICT_PASS && !result->bytes_checked)
+        add_detail(finding->record, "with -cl-opt-disable it does not fail, but no data is checked");
+    else if (result->verdict == VERDICT_PASS)
+        add_detail(finding->record, "passes with -cl-opt-disable");
     else if (same_symptom(finding->shrinker.failure.result, result))
-        result_add_detail(finding->record, "fails with -cl-opt-disable too");
+        add_detail(finding->record, "fails with -cl-opt-disable too");
     else
-        result_add_detail(finding->record, "with -cl-opt-disable it ends as %s: %s", verdict,
-                          field_text(result, "message"));
+        add_detail(finding->record, "with -cl-opt-disable it ends as %s: %s", verdict, result->message);
 }
 
 void finding_learn(struct finding *finding, struct job_outcome outcome, double seconds)
 {
     *seconds_spent(finding->test) += seconds;
     if (finding->step == STEP_SHRINK && outcome.result) {
-        record_about(finding->run, finding->test, "shrink",
-                     json_pack("{so ss}", "set", shrinker_candidate_settings(&finding->shrinker), "verdict",
-                               field_text(outcome.result, "verdict")));
+        const struct triage_step step = {.set = finding->shrinker.candidate_settings,
+                                         .verdict = outcome.result->verdict};
+        record_about(finding->run, finding->test, (struct record){.type = RECORD_SHRINK, .step = step});
         shrinker_learn(&finding->shrinker, outcome);
         return;
     }
@@ -232,14 +237,15 @@ void finding_learn(struct finding *finding, struct job_outcome outcome, double s
     job_outcome_release(&outcome);
 }
 
-static json_t *measurements_in(const json_t *records)
+static json_t *measurements_in(struct record_list records)
 {
     json_t *numbers = json_object();
-    for (size_t i = 0; i < json_array_size(records); i++) {
-        const json_t *record = json_array_get(records, i);
-        json_t *value = json_object_get(record, json_object_get(record, "value") ? "value" : "achieved");
-        if (message_is(record, "measurement") && value)
-            json_object_set(numbers, field_text(record, "name"), value);
+    for (size_t i = 0; i < records.count; i++) {
+        const struct measurement *measured = &records.items[i]->measurement;
+        if (records.items[i]->type == RECORD_MEASUREMENT && (measured->has_value || measured->is_limit))
+            json_object_set_new(numbers, measured->name,
+                                measured->is_limit ? json_u64(measured->achieved)
+                                                   : json_real(measured->value));
     }
     return numbers;
 }
@@ -248,18 +254,17 @@ static void add_reproducer(struct finding *finding)
 {
     const struct pool_job *job = &finding->shrinker.smallest;
     const struct job_outcome *outcome = &finding->shrinker.failure;
-    if (finding->prelude.count || field_flag(outcome->result, "after_earlier")) {
-        result_add_detail(finding->record,
-                          "no standalone reproducer: the test needs earlier ones, as in the rerun line");
+    if (finding->prelude.count || outcome->result->after_earlier) {
+        add_detail(finding->record,
+                   "no standalone reproducer: the test needs earlier ones, as in the rerun line");
         return;
     }
     json_t *measurements = measurements_in(outcome->records);
-    const struct repro_failure failure = {.message = field_text(outcome->result, "message"),
-                                          .call = field_text(outcome->result, "call"),
-                                          .measurements = measurements};
+    const struct repro_failure failure = {
+        .message = outcome->result->message, .call = outcome->result->call, .measurements = measurements};
     char *source = repro_write(job->spec, &job->device->info, job->seed, &failure);
     if (source)
-        result_set_text(finding->record, "reproducer", source);
+        finding->record->finding.reproducer = arena_strdup(&finding->record->arena, source);
     free(source);
     json_decref(measurements);
 }
@@ -267,19 +272,20 @@ static void add_reproducer(struct finding *finding)
 static void record_finding(struct finding *finding)
 {
     struct description description = describe(&finding->shrinker.smallest);
-    if (description.program.length)
-        result_set_text(finding->record, "program", strbuf_text(&description.program));
-    if (description.case_file.length)
-        result_set_text(finding->record, "case_file", strbuf_text(&description.case_file));
+    finding->record->finding.program =
+        arena_strdup(&finding->record->arena, strbuf_text(&description.program));
+    finding->record->finding.case_file =
+        arena_strdup(&finding->record->arena, strbuf_text(&description.case_file));
     description_release(&description);
     char *line = rerun_line(finding->run, finding->test, finding->prelude, finding->shrinker.settings);
     /* After --resume, only the result's own line still names the earlier tests. */
-    const json_t *result = finding->shrinker.failure.result;
-    const bool has_own = field_flag(result, "after_earlier") && message_is(result, "result");
-    result_set_text(finding->record, "rerun", has_own ? field_text(result, "rerun") : line);
+    const struct result *result = finding->shrinker.failure.result;
+    const bool has_own = result->after_earlier && result->is_recorded;
+    finding->record->finding.rerun = arena_strdup(&finding->record->arena, has_own ? result->rerun : line);
     free(line);
     add_reproducer(finding);
-    record_about(finding->run, finding->test, "finding", finding->record);
+    record_about(finding->run, finding->test, *finding->record);
+    record_release(finding->record);
 }
 
 void finding_end(struct finding *finding)

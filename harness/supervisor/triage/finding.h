@@ -19,8 +19,8 @@ struct finding {
     const struct planned_test *test;
     struct prelude prelude;
     enum finding_step step;
-    json_t *unrecorded; /* the result, while its signature is not known */
-    json_t *record;     /* NULL once the failure has joined another finding */
+    struct result *unrecorded; /* the result, while its signature is not known */
+    struct record *record;     /* NULL once the failure has joined another finding */
     struct shrinker shrinker;
     double deadline;
 };

@@ -7,11 +7,13 @@
 
 struct interrupted {
     struct pick pick;
-    struct job_outcome outcome; /* a `result` record where only the finding is missing */
+    struct job_outcome outcome; /* its result `is_recorded` where only the finding is missing */
     bool twice; /* it was cut off after a --resume too, so running it may take the machine down */
 };
 
 /* To be given each record of the journal that is resumed, in order. */
-void interrupted_note(struct run *run, json_t *record);
+void interrupted_note(struct run *run, struct record *record);
 /* Hands over the next one. Returns false where none is left. */
 bool interrupted_take(struct run *run, struct interrupted *interrupted);
+/* `tests` may be NULL. */
+void interrupted_free(struct interrupted_tests *tests);

@@ -11,13 +11,13 @@ struct job_sequence {
 
 /* Whoever is given one releases both. */
 struct job_outcome {
-    json_t *result;
-    json_t *records; /* its `retry` and `measurement` records */
+    struct result *result;
+    struct record_list records; /* its `retry` and `measurement` records */
 };
 
 static inline void job_outcome_release(struct job_outcome *outcome)
 {
-    json_decref(outcome->result);
-    json_decref(outcome->records);
+    result_free(outcome->result);
+    record_list_release(&outcome->records);
     *outcome = (struct job_outcome){0};
 }

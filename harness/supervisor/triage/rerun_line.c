@@ -24,15 +24,11 @@ static void add_option(struct strbuf *line, const char *option, const char *valu
     add_word(line, value);
 }
 
-static void add_environment(struct strbuf *line, json_t *environment)
+static void add_environment(struct strbuf *line, struct pairs environment)
 {
-    const char *name = NULL;
-    json_t *value = NULL;
-    json_object_foreach(environment, name, value) {
-        strbuf_printf(line, "%s%s=", line->length ? " " : "", name);
-        /* The journal's copy has lost the bytes that are not UTF-8. */
-        const char *bytes = getenv(name);
-        escape_shell(line, bytes ? bytes : json_string_value(value));
+    for (size_t i = 0; i < environment.count; i++) {
+        strbuf_printf(line, "%s%s=", line->length ? " " : "", environment.items[i].key);
+        escape_shell(line, environment.items[i].value);
     }
 }
 
@@ -80,20 +76,14 @@ static void add_prelude(struct strbuf *line, struct run *run, struct prelude pre
         add_option(line, "--after", plan_filter_id(prelude.plan, prelude.tests[i], arena));
 }
 
-static void add_settings(struct strbuf *line, struct text_list given, const json_t *further,
+static void add_settings(struct strbuf *line, struct text_list given, struct pairs further,
                          struct arena *arena)
 {
     for (size_t i = 0; i < given.count; i++)
-        if (!json_object_get(further, arena_strndup(arena, given.items[i], strcspn(given.items[i], "="))))
+        if (!pairs_get(further, arena_strndup(arena, given.items[i], strcspn(given.items[i], "="))))
             add_option(line, "--set", given.items[i]);
-    json_t *copy = json_deep_copy(further);
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(copy, key, value)
-        add_option(line, "--set",
-                   json_is_string(value) ? arena_printf(arena, "%s=%s", key, json_string_value(value))
-                                         : arena_printf(arena, "%s=%lld", key, json_integer_value(value)));
-    json_decref(copy);
+    for (size_t i = 0; i < further.count; i++)
+        add_option(line, "--set", arena_printf(arena, "%s=%s", further.items[i].key, further.items[i].value));
 }
 
 /* A folder of its own, so that the rerun does not replace the run that printed it, which may be a rerun. */
@@ -109,7 +99,7 @@ static void add_out(struct strbuf *line, const char *out, struct arena *arena)
 }
 
 char *rerun_line(struct run *run, const struct planned_test *test, struct prelude prelude,
-                 const json_t *settings)
+                 struct pairs settings)
 {
     const struct run_request *request = run->request;
     const char *program = request->command.items[0];

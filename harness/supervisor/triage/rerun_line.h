@@ -4,6 +4,6 @@
 #include "supervisor/run.h"
 
 /* Complete and quoted: driver variables, case file, driver, device, seed and settings. `settings` holds
- * further keys for --set, and may be NULL. The caller frees the line. */
+ * further keys for --set. The caller frees the line. */
 char *rerun_line(struct run *run, const struct planned_test *test, struct prelude prelude,
-                 const json_t *settings);
+                 struct pairs settings);

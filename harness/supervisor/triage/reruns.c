@@ -1,7 +1,6 @@
 #include "supervisor/triage/reruns.h"
 
 #include "base/clock.h"
-#include "model/result.h"
 #include "supervisor/records.h"
 #include "supervisor/triage/signature.h"
 
@@ -20,7 +19,7 @@ static bool has_time(const struct reruns *reruns)
     return target->rerun_seconds < RERUN_SECONDS + target->test_seconds;
 }
 
-static enum standing standing_of(const struct reruns *reruns, const json_t *result)
+static enum standing standing_of(const struct reruns *reruns, const struct result *result)
 {
     return standing_in_run(reruns->run, reruns->test, result);
 }
@@ -34,26 +33,26 @@ static enum verdict listed_verdict(const struct reruns *reruns)
 
 static bool is_refusal(const struct reruns *reruns)
 {
-    return result_symptom(reruns->outcome.result) == SYMPTOM_REFUSED;
+    return reruns->outcome.result->symptom == SYMPTOM_REFUSED;
 }
 
 /* The worker was killed to hold the memory budget, which other tests may have had a part in. */
 static bool was_crowded(const struct reruns *reruns)
 {
-    return field_flag(reruns->outcome.result, "over_budget") && !reruns->replaced &&
+    return reruns->outcome.result->over_budget && !reruns->replaced &&
            (reruns->run->limits.slots > 1 || reruns->history.count > 0);
 }
 
 static uint32_t reruns_of_failure(const struct reruns *reruns)
 {
     const struct target *target = reruns->test->target;
-    json_t *result = reruns->outcome.result;
+    struct result *result = reruns->outcome.result;
     if (listed_verdict(reruns) == VERDICT_FLAKY)
         return RERUNS_OF_LISTED_FLAKE;
-    char *signature = signature_of(result, &reruns->test->job);
+    char *signature = signature_of(result, &reruns->test->job, NULL);
     const uint64_t confirmed = text_table_get_number(&target->confirmed, signature);
     free(signature);
-    const bool is_hang = result_verdict(result) == VERDICT_TIMEOUT;
+    const bool is_hang = result->verdict == VERDICT_TIMEOUT;
     if (confirmed >= (is_hang ? 1 : CONFIRMED_ENOUGH) && !(target->has_leftovers && reruns->history.count)) {
         result_add_detail(result, "not run again: others like it failed again in a fresh worker");
         return 0;
@@ -69,7 +68,7 @@ static uint32_t reruns_of_failure(const struct reruns *reruns)
 /* Decides how often the outcome is run again in a fresh worker. */
 static void plan_reruns(struct reruns *reruns)
 {
-    const json_t *result = reruns->outcome.result;
+    const struct result *result = reruns->outcome.result;
     const enum standing standing = standing_of(reruns, result);
     reruns->failures = result_went_wrong(result);
     if (standing == STANDING_KNOWN || result_was_injected(result))
@@ -97,21 +96,21 @@ void reruns_begin(struct reruns *reruns, const struct run *run, const struct pla
 
 bool reruns_next(const struct reruns *reruns, struct job_sequence *sequence)
 {
-    const json_t *result = reruns->outcome.result;
+    const struct result *result = reruns->outcome.result;
     *sequence = (struct job_sequence){.job = reruns->test->job, .prelude = reruns->tried};
     sequence->job.expects_hang = false;
     sequence->job.demand.fresh = true;
     sequence->job.demand.alone |=
-        is_refusal(reruns) || field_flag(result, "over_budget") || result_verdict(result) == VERDICT_PASS;
+        is_refusal(reruns) || result->over_budget || result->verdict == VERDICT_PASS;
     return reruns->stage != RERUN_DONE;
 }
 
 /* The rerun's outcome takes the place of the first one, which stays on record as a detail. */
 static void replace(struct reruns *reruns, struct job_outcome *rerun, const char *why)
 {
-    const json_t *first = reruns->outcome.result;
+    const struct result *first = reruns->outcome.result;
     result_add_detail(rerun->result, "%s; at first: %s", why,
-                      field_text(first, *field_text(first, "message") ? "message" : "verdict"));
+                      *first->message ? first->message : verdict_name(first->verdict));
     job_outcome_release(&reruns->outcome);
     reruns->outcome = *rerun;
     reruns->replaced = true;
@@ -121,10 +120,10 @@ static void replace(struct reruns *reruns, struct job_outcome *rerun, const char
 /* A line of `Fail` covers `flaky`, and must not come to cover a crash that way. */
 static void mark_flaky(struct reruns *reruns)
 {
-    json_t *result = reruns->outcome.result;
+    struct result *result = reruns->outcome.result;
     const bool is_listed_failure = verdict_severity(listed_verdict(reruns)) > verdict_severity(VERDICT_FLAKY);
     if (!is_listed_failure || standing_of(reruns, result) != STANDING_WORSE)
-        result_set_text(result, "verdict", verdict_name(VERDICT_FLAKY));
+        result->verdict = VERDICT_FLAKY;
 }
 
 /* It passed in a fresh worker, and earlier tests do not explain the failure. */
@@ -136,19 +135,19 @@ static void conclude_intermittent(struct reruns *reruns)
         replace(reruns, &reruns->passed, "it ran alone in a fresh worker, so the refusal was lawful");
         return;
     }
-    json_t *result = reruns->outcome.result;
+    struct result *result = reruns->outcome.result;
     result_add_detail(
         result, "it ended as %s, then passed with the same seed in a fresh worker; failed %u of %u times",
-        field_text(result, "verdict"), reruns->failures, reruns->failures + 1);
+        verdict_name(result->verdict), reruns->failures, reruns->failures + 1);
     mark_flaky(reruns);
 }
 
 static void conclude_confirmed(struct reruns *reruns)
 {
-    json_t *result = reruns->outcome.result;
+    struct result *result = reruns->outcome.result;
     reruns->stage = RERUN_DONE;
     result_add_detail(result, "failed %u of %u times", reruns->failures, reruns->failures);
-    char *signature = signature_of(result, &reruns->test->job);
+    char *signature = signature_of(result, &reruns->test->job, NULL);
     ++*text_table_number(&reruns->test->target->confirmed, signature);
     free(signature);
 }
@@ -156,15 +155,12 @@ static void conclude_confirmed(struct reruns *reruns)
 static void conclude_after_earlier(struct reruns *reruns)
 {
     const struct prelude prelude = reruns->prelude;
-    json_t *result = reruns->outcome.result;
+    struct result *result = reruns->outcome.result;
     reruns->stage = RERUN_DONE;
     reruns->test->target->has_leftovers = true;
-    json_object_set_new(result, "after_earlier", json_true());
+    result->after_earlier = true;
     const char *oldest = plan_id(prelude.plan, prelude.tests[0]);
-    struct strbuf message = {0};
-    strbuf_printf(&message, "only after earlier tests: %s", field_text(result, "message"));
-    result_set_text(result, "message", strbuf_text(&message));
-    strbuf_release(&message);
+    result->message = arena_printf(&result->arena, "only after earlier tests: %s", result->message);
     if (prelude.count == 1)
         result_add_detail(result, "it passes in a fresh worker, so the cause is what %s leaves behind",
                           oldest);
@@ -237,7 +233,7 @@ static void learn_of_listed_pass(struct reruns *reruns, struct job_outcome *reru
 
 static void learn_of_failure(struct reruns *reruns, struct job_outcome *rerun)
 {
-    const enum verdict verdict = result_verdict(rerun->result);
+    const enum verdict verdict = rerun->result->verdict;
     if (verdict == VERDICT_PASS || verdict == VERDICT_WARN) {
         reruns->passed = *rerun;
         *rerun = (struct job_outcome){0};
@@ -250,7 +246,7 @@ static void learn_of_failure(struct reruns *reruns, struct job_outcome *rerun)
         replace(reruns, rerun, "run again alone in a fresh worker");
     else if (!same)
         result_add_detail(reruns->outcome.result, "run again, it ended as %s: %s", verdict_name(verdict),
-                          field_text(rerun->result, "message"));
+                          rerun->result->message);
     reruns->failures += went_wrong;
     if (!went_wrong)
         reruns->stage = RERUN_DONE;

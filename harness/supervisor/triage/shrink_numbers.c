@@ -1,6 +1,5 @@
 #include "supervisor/triage/shrink_numbers.h"
 
-#include "model/result.h"
 #include "supervisor/triage/search.h"
 
 enum {
@@ -33,9 +32,9 @@ static bool has_shrunk(const struct pass *pass)
 
 /* A group of `auto` or the like starts from what the test launched. A crash does not report that, and then
  * the search covers the usual sizes. */
-static struct pass begin_pass(size_t index, const struct pool_job *smallest, const json_t *result)
+static struct pass begin_pass(size_t index, const struct pool_job *smallest, const struct result *result)
 {
-    struct pass pass = {.first = field_u64(result, methods[index].key)};
+    struct pass pass = {.first = index == PASS_GROUP ? result->group : result->size};
     pass.first_is_guess =
         !job_number(smallest, methods[index].key, &pass.first) && !pass.first && index == PASS_GROUP;
     if (pass.first_is_guess)
@@ -47,7 +46,7 @@ static struct pass begin_pass(size_t index, const struct pool_job *smallest, con
 }
 
 bool shrink_numbers(struct shrink *shrink, struct param keys, const struct pool_job *smallest,
-                    const json_t *result)
+                    const struct result *result)
 {
     const struct kind *kind = smallest->spec->kind;
     if (!shrink->state)
@@ -72,7 +71,7 @@ bool shrink_numbers(struct shrink *shrink, struct param keys, const struct pool_
     return false;
 }
 
-void shrink_numbers_report(const struct shrink *shrink, json_t *finding)
+void shrink_numbers_report(const struct shrink *shrink, struct text_list *details, struct arena *arena)
 {
     const struct pass *passes = shrink->state;
     for (size_t i = 0; passes && i < PASS_COUNT; i++) {
@@ -85,7 +84,7 @@ void shrink_numbers_report(const struct shrink *shrink, json_t *finding)
             strbuf_printf(&line, " (%" PRIu64 " passes)", pass->search.passing);
         if (pass->other)
             strbuf_printf(&line, " at %s %" PRIu64, methods[i].other_key, pass->other);
-        result_add_detail(finding, "%s", strbuf_text(&line));
+        text_list_add(details, arena, strbuf_text(&line));
         strbuf_release(&line);
     }
 }

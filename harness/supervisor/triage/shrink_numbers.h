@@ -6,6 +6,6 @@
 
 /* As the hook (model/shrink.h). `smallest` is the smallest test seen to fail, and `result` is how it did. */
 bool shrink_numbers(struct shrink *shrink, struct param keys, const struct pool_job *smallest,
-                    const json_t *result);
-/* At any stage. Adds to the finding a line for each key, with the numbers that were seen to fail and pass. */
-void shrink_numbers_report(const struct shrink *shrink, json_t *finding);
+                    const struct result *result);
+/* At any stage. Adds a line for each key, with the numbers that were seen to fail and pass. */
+void shrink_numbers_report(const struct shrink *shrink, struct text_list *details, struct arena *arena);

@@ -1,6 +1,5 @@
 #include "supervisor/triage/shrinker.h"
 
-#include "model/result.h"
 #include "plan/spec_json.h"
 #include "supervisor/triage/shrink_numbers.h"
 #include "supervisor/triage/signature.h"
@@ -10,7 +9,7 @@ void shrinker_init(struct shrinker *shrinker, const struct pool_job *job, struct
 {
     *shrinker = (struct shrinker){.smallest = *job,
                                   .failure = failure,
-                                  .settings = json_object(),
+
                                   .memory_budget = memory_budget,
                                   .shrink = {.device = &job->device->info, .arena = &shrinker->arena}};
 }
@@ -18,7 +17,6 @@ void shrinker_init(struct shrinker *shrinker, const struct pool_job *job, struct
 void shrinker_release(struct shrinker *shrinker)
 {
     job_outcome_release(&shrinker->failure);
-    json_decref(shrinker->settings);
     arena_release(&shrinker->arena);
     arena_release(&shrinker->candidate_arena);
 }
@@ -48,6 +46,15 @@ static const struct spec *candidate_spec(const struct shrinker *shrinker, struct
     return spec;
 }
 
+static struct pairs candidate_settings(const struct shrinker *shrinker, struct arena *arena)
+{
+    const struct shrink *shrink = &shrinker->shrink;
+    struct pairs settings = shrinker->settings;
+    for (size_t i = 0; i < shrink->setting_count; i++)
+        pairs_set(&settings, arena, shrink->settings[i].key, shrink->settings[i].value);
+    return settings;
+}
+
 static bool prepare_candidate(struct shrinker *shrinker)
 {
     const struct pool_job *from = &shrinker->smallest;
@@ -55,11 +62,12 @@ static bool prepare_candidate(struct shrinker *shrinker)
     const struct spec *spec = candidate_spec(shrinker, &shrinker->candidate_arena);
     if (!spec)
         return false;
-    json_t *obstacle =
+    shrinker->candidate_settings = candidate_settings(shrinker, &shrinker->candidate_arena);
+    struct result *obstacle =
         job_prepare(&shrinker->candidate, spec, from->device, from->seed, shrinker->memory_budget);
     const bool can_run = !obstacle;
-    json_decref(obstacle);
-    const enum symptom symptom = result_symptom(shrinker->failure.result);
+    result_free(obstacle);
+    const enum symptom symptom = shrinker->failure.result->symptom;
     shrinker->candidate.demand.alone |= symptom == SYMPTOM_REFUSED;
     shrinker->candidate.expects_hang = symptom == SYMPTOM_HANG;
     return can_run;
@@ -76,37 +84,15 @@ bool shrinker_next(struct shrinker *shrinker)
     return false;
 }
 
-/* The journal has numbers as numbers. */
-static json_t *setting_value(const char *text)
-{
-    json_t *number = json_loads(text, JSON_DECODE_ANY, NULL);
-    if (json_is_integer(number))
-        return number;
-    json_decref(number);
-    return json_text(text);
-}
-
-json_t *shrinker_candidate_settings(const struct shrinker *shrinker)
-{
-    const struct shrink *shrink = &shrinker->shrink;
-    json_t *settings = json_deep_copy(shrinker->settings);
-    for (size_t i = 0; i < shrink->setting_count; i++)
-        json_object_set_new(settings, shrink->settings[i].key, setting_value(shrink->settings[i].value));
-    return settings;
-}
-
 void shrinker_learn(struct shrinker *shrinker, struct job_outcome outcome)
 {
     if (!same_failure(shrinker->smallest.spec->kind, shrinker->failure.result, outcome.result)) {
-        shrinker->shrink.last =
-            result_verdict(outcome.result) == VERDICT_PASS ? SHRINK_PASSES : SHRINK_NEITHER;
+        shrinker->shrink.last = outcome.result->verdict == VERDICT_PASS ? SHRINK_PASSES : SHRINK_NEITHER;
         job_outcome_release(&outcome);
         return;
     }
     shrinker->shrink.last = SHRINK_FAILS;
-    json_t *settings = shrinker_candidate_settings(shrinker);
-    json_decref(shrinker->settings);
-    shrinker->settings = settings;
+    shrinker->settings = candidate_settings(shrinker, &shrinker->arena);
     const struct spec *lasting = candidate_spec(shrinker, &shrinker->arena);
     shrinker->smallest = shrinker->candidate;
     shrinker->smallest.spec = lasting;

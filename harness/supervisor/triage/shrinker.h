@@ -7,8 +7,9 @@
 struct shrinker {
     struct pool_job smallest;   /* the smallest test seen to fail */
     struct job_outcome failure; /* and how it did */
-    json_t *settings;           /* key -> value: what makes it from the test of the plan */
+    struct pairs settings;      /* key -> value: what makes it from the test of the plan */
     struct pool_job candidate;
+    struct pairs candidate_settings;
     bool exhausted; /* the kind has no further candidate */
     uint64_t memory_budget;
     struct shrink shrink;
@@ -21,9 +22,7 @@ void shrinker_init(struct shrinker *shrinker, const struct pool_job *job, struct
                    uint64_t memory_budget);
 void shrinker_release(struct shrinker *shrinker);
 
-/* Sets `candidate`, or returns false where there is none. */
+/* Sets `candidate` and its settings, or returns false where there is none. */
 bool shrinker_next(struct shrinker *shrinker);
-/* All the settings of the present candidate, as a new object. */
-json_t *shrinker_candidate_settings(const struct shrinker *shrinker);
 /* Takes the outcome over. */
 void shrinker_learn(struct shrinker *shrinker, struct job_outcome outcome);

@@ -6,14 +6,14 @@
 
 /* The result's own `signature` where it has one. Otherwise the verdict, the symptom, the call, its code or
  * the signal, and then the kind's cause keys or else the case; for a crash of a generated test, the crash
- * site. `job` is NULL for a result that belongs to no test. */
-char *signature_of(const json_t *result, const struct pool_job *job);
+ * site. A result that belongs to no test has an `id` in place of a `job`. */
+char *signature_of(const struct result *result, const struct pool_job *job, const char *id);
 /* Whether it takes the shrunk test to tell the failure's cause. */
-bool signature_needs_shrinking(const json_t *result, const struct pool_job *job);
+bool signature_needs_shrinking(const struct result *result, const struct pool_job *job);
 /* For such a failure, with the cause that its kind describes. The cause is the end of the text. */
-char *signature_with_cause(const json_t *result, const struct pool_job *job, const char *cause);
+char *signature_with_cause(const struct result *result, const struct pool_job *job, const char *cause);
 
 /* Whether `other` went wrong too, with the same symptom and error code. */
-bool same_symptom(const json_t *result, const json_t *other);
+bool same_symptom(const struct result *result, const struct result *other);
 /* The same, and for a generated test also at the same crash site: it could easily meet a second defect. */
-bool same_failure(const struct kind *kind, const json_t *result, const json_t *other);
+bool same_failure(const struct kind *kind, const struct result *result, const struct result *other);

@@ -9,7 +9,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void show_record(void *progress, json_t *record)
+static void show_record(void *progress, struct record *record)
 {
     progress_record(progress, record);
     progress_tick(progress);

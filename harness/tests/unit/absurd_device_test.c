@@ -31,13 +31,13 @@ static size_t prepare_all(const struct plan *plan, const json_t *info)
         struct arena arena = {0};
         struct pool_job job;
         const struct spec *spec = plan_spec(plan, i, &arena);
-        json_t *obstacle = job_prepare(&job, spec, &device, 1, 8 * GIB);
+        struct result *obstacle = job_prepare(&job, spec, &device, 1, 8 * GIB);
         runnable += !obstacle;
         if (!obstacle && strcmp(spec->name, last_case) != 0) {
             free(repro_write(spec, &device.info, 1, &(struct repro_failure){.message = "wrong", .call = ""}));
             last_case = arena_strdup(&texts, spec->name);
         }
-        json_decref(obstacle);
+        result_free(obstacle);
         arena_release(&arena);
     }
     arena_release(&texts);

@@ -65,17 +65,17 @@ Test(judge, crashes_hangs_and_lost_data_count_in_every_version)
 Test(judge, only_findings_carry_a_rule)
 {
     const struct observation mistake = {.symptom = SYMPTOM_MISTAKE, .message = "ours"};
-    json_t *result = judge_to_json(&mistake, 300);
-    cr_expect_str_eq(field_text(result, "verdict"), "error");
-    cr_expect_null(json_object_get(result, "rule"));
-    json_decref(result);
+    struct result *result = judge_result(&mistake, 300);
+    cr_expect_str_eq(verdict_name(result->verdict), "error");
+    cr_expect_not(result->has_rule);
+    result_free(result);
 
     const struct observation wrong = {.symptom = SYMPTOM_WRONG_CODE, .rule = from_3_0, .message = "theirs"};
-    result = judge_to_json(&wrong, 300);
+    result = judge_result(&wrong, 300);
     cr_expect_str_eq(
-        field_text(json_object_get(result, "rule"), "link"),
+        result->rule.link,
         "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#clCreateBuffer");
-    json_decref(result);
+    result_free(result);
 }
 
 Test(judge, a_rule_from_3_1_links_to_the_text_that_has_it)
@@ -83,15 +83,19 @@ Test(judge, a_rule_from_3_1_links_to_the_text_that_has_it)
     const struct observation wrong = {.symptom = SYMPTOM_WRONG_CODE,
                                       .rule = {RULE_REQUIRED, "text", "clSetKernelArg", 310, 0},
                                       .message = ""};
-    json_t *result = judge_to_json(&wrong, 310);
-    cr_expect_str_eq(field_text(json_object_get(result, "rule"), "link"),
+    struct result *result = judge_result(&wrong, 310);
+    cr_expect_str_eq(result->rule.link,
                      "https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html#clSetKernelArg");
-    json_decref(result);
+    result_free(result);
 }
 
 Test(verdict, an_unknown_name_is_never_a_pass)
 {
-    cr_expect_eq(verdict_named("passed"), VERDICT_ERROR);
+    json_t *json = json_pack("{ss}", "verdict", "passed");
+    struct result *result = result_from_json(json, 0);
+    cr_expect_eq(result->verdict, VERDICT_ERROR);
+    result_free(result);
+    json_decref(json);
     cr_expect(verdict_fails(VERDICT_WARN, true) && !verdict_fails(VERDICT_WARN, false));
     cr_expect(verdict_fails(VERDICT_FLAKY, false) && !verdict_fails(VERDICT_SKIP, true));
 }

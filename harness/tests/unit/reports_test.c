@@ -39,9 +39,9 @@ static void write_journal(const char *text)
     cr_assert(file_replace(arena_printf(&arena, "%s/results.jsonl", folder), text, strlen(text)));
 }
 
-static void count_record(void *count, json_t *record)
+static void count_record(void *count, struct record *record)
 {
-    *(size_t *)count += json_is_object(record);
+    *(size_t *)count += record->type != RECORD_UNKNOWN;
 }
 
 Test(reports, a_torn_last_line_is_passed_over)
@@ -103,10 +103,10 @@ Test(reports, a_test_keeps_a_bounded_history_and_exact_counts)
     cr_expect_eq(test->failed_rounds, 250);
     cr_expect_str_eq(test->message, "1");
     cr_expect_eq(test->history->retries[false], 500);
-    cr_expect_eq(json_array_size(test->history->attempts[false]), RECORDS_KEPT);
-    cr_expect_eq(json_object_size(test->history->measurements), RECORDS_KEPT);
-    cr_expect_eq(json_array_size(test->history->failing_seeds), SEEDS_KEPT);
-    cr_expect_lt(json_object_size(report.texts), 10);
+    cr_expect_eq(test->history->attempts[false].count, RECORDS_KEPT);
+    cr_expect_eq(test->history->measurements.count, RECORDS_KEPT);
+    cr_expect_eq(test->history->seed_count, SEEDS_KEPT);
+    cr_expect_lt(report.texts.count, 10);
     report_release(&report);
 }
 

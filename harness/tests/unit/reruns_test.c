@@ -1,4 +1,4 @@
-#include "model/result.h"
+#include "model/judge.h"
 #include "supervisor/triage/reruns.h"
 
 #include <criterion/criterion.h>
@@ -14,11 +14,11 @@ static struct job_outcome outcome_of(char letter)
     static const char letters[] = "pfctreb";
     static const enum symptom symptoms[] = {SYMPTOM_NONE,    SYMPTOM_WRONG_DATA, SYMPTOM_CRASH,  SYMPTOM_HANG,
                                             SYMPTOM_REFUSED, SYMPTOM_MISTAKE,    SYMPTOM_MISTAKE};
-    json_t *result = result_observed(symptoms[strchr(letters, letter) - letters], "seen");
+    struct result *result = result_observed(symptoms[strchr(letters, letter) - letters], "seen");
     if (letter == 'r')
-        result_set_text(result, "verdict", "fail");
+        result->verdict = VERDICT_FAIL;
     if (letter == 'b')
-        json_object_set_new(result, "over_budget", json_true());
+        result->over_budget = true;
     return (struct job_outcome){.result = result};
 }
 
@@ -57,7 +57,7 @@ static void begin(struct fixture *fixture, const char *status, size_t earlier_co
 static const char *end(struct fixture *fixture)
 {
     struct job_outcome outcome = reruns_end(&fixture->reruns);
-    const char *verdict = outcome.result ? verdict_name(result_verdict(outcome.result)) : "none";
+    const char *verdict = outcome.result ? verdict_name(outcome.result->verdict) : "none";
     job_outcome_release(&outcome);
     baseline_release(&fixture->target.baseline);
     text_table_release(&fixture->target.confirmed);

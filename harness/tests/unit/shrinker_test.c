@@ -1,4 +1,4 @@
-#include "model/result.h"
+#include "model/judge.h"
 #include "plan/plan.h"
 #include "supervisor/triage/finding.h"
 #include "supervisor/triage/shrink_numbers.h"
@@ -54,14 +54,17 @@ static uint64_t number_of(const struct pool_job *job, const char *key)
 
 static struct job_outcome outcome_of(bool fails)
 {
-    return (struct job_outcome){.result = json_pack("{ss ss}", "verdict", fails ? "fail" : "pass", "symptom",
-                                                    fails ? "wrong-data" : "")};
+    return (struct job_outcome){.result = result_observed(fails ? SYMPTOM_WRONG_DATA : SYMPTOM_NONE, "seen")};
 }
 
-static json_t *crash_at(const char *frame)
+static struct result *crash_at(const char *frame)
 {
-    return json_pack("{ss ss ss s[sss]}", "verdict", "crash", "symptom", "crash", "call", "clFinish",
-                     "backtrace", "#0 libc.so.6+0x10 abort", frame, "#2 libdriver.so+0x99");
+    struct result *result = result_observed(SYMPTOM_CRASH, "seen");
+    result->call = "clFinish";
+    text_list_add(&result->backtrace, &result->arena, "#0 libc.so.6+0x10 abort");
+    text_list_add(&result->backtrace, &result->arena, frame);
+    text_list_add(&result->backtrace, &result->arena, "#2 libdriver.so+0x99");
+    return result;
 }
 
 Test(shrinker, shrinks_size_then_group_then_size_again)
@@ -74,16 +77,14 @@ Test(shrinker, shrinks_size_then_group_then_size_again)
         const uint64_t group = number_of(&shrinker.candidate, "group");
         shrinker_learn(&shrinker, outcome_of(group >= 2 && number_of(&shrinker.candidate, "size") > group));
     }
-    cr_assert_eq(field_u64(shrinker.settings, "size"), 3);
-    cr_assert_eq(field_u64(shrinker.settings, "group"), 2);
-    json_t *finding = json_object();
-    shrink_numbers_report(&shrinker.shrink, finding);
-    json_t *expected = json_pack("[sss]", "smallest failing size 65 (64 passes)",
-                                 "smallest failing group 2 (1 passes) at size 65",
-                                 "smallest failing size 3 (2 passes) at group 2");
-    cr_assert(json_equal(json_object_get(finding, "details"), expected));
-    json_decref(expected);
-    json_decref(finding);
+    cr_assert_str_eq(pairs_get(shrinker.settings, "size"), "3");
+    cr_assert_str_eq(pairs_get(shrinker.settings, "group"), "2");
+    struct text_list lines = {0};
+    shrink_numbers_report(&shrinker.shrink, &lines, &fixture.arena);
+    cr_assert_eq(lines.count, 3);
+    cr_expect_str_eq(lines.items[0], "smallest failing size 65 (64 passes)");
+    cr_expect_str_eq(lines.items[1], "smallest failing group 2 (1 passes) at size 65");
+    cr_expect_str_eq(lines.items[2], "smallest failing size 3 (2 passes) at group 2");
     shrinker_release(&shrinker);
     tear_down(&fixture);
 }
@@ -112,8 +113,8 @@ Test(shrinker, runs_what_a_kind_offers_and_tells_it_each_outcome)
         shrinker_learn(&shrinker, outcome_of(number_of(&shrinker.candidate, "size") > 1000));
     cr_assert(shrinker.exhausted);
     cr_assert_eq(number_of(&shrinker.smallest, "size"), 1250);
-    cr_assert_str_eq(field_text(shrinker.settings, "size"), "2500/2");
-    cr_assert_eq(field_u64(shrinker.settings, "group"), 16);
+    cr_assert_str_eq(pairs_get(shrinker.settings, "size"), "2500/2");
+    cr_assert_str_eq(pairs_get(shrinker.settings, "group"), "16");
     shrinker_release(&shrinker);
     tear_down(&fixture);
 }
@@ -131,23 +132,23 @@ Test(signature, of_a_generated_test_is_its_crash_site_where_that_is_in_the_drive
 {
     struct fixture fixture;
     set_up(&fixture);
-    json_t *here = crash_at("#1 libdriver.so+0x20 split_region");
-    json_t *there = crash_at("#1 libdriver.so+0x30");
-    json_t *in_kernel = crash_at("#1 kernel.so+0x40");
+    struct result *here = crash_at("#1 libdriver.so+0x20 split_region");
+    struct result *there = crash_at("#1 libdriver.so+0x30");
+    struct result *in_kernel = crash_at("#1 kernel.so+0x40");
     cr_assert(same_failure(&fixture.kind, here, there));
     cr_assert_not(signature_needs_shrinking(in_kernel, &fixture.job));
 
     fixture.kind.describe = describe_size;
-    char *signature = signature_of(here, &fixture.job);
+    char *signature = signature_of(here, &fixture.job, NULL);
     cr_assert_str_eq(signature, "crash crash at libdriver.so+0x20 < libdriver.so+0x99");
     cr_assert(same_failure(&fixture.kind, here, here));
     cr_assert_not(same_failure(&fixture.kind, here, there));
     cr_assert_not(signature_needs_shrinking(here, &fixture.job));
     cr_assert(signature_needs_shrinking(in_kernel, &fixture.job));
     free(signature);
-    json_decref(here);
-    json_decref(there);
-    json_decref(in_kernel);
+    result_free(here);
+    result_free(there);
+    result_free(in_kernel);
     tear_down(&fixture);
 }
 
@@ -211,7 +212,7 @@ Test(finding, of_generated_tests_is_one_for_each_cause_that_shrinking_leaves)
                       .plan = fixture.plan,
                       .limits.memory = GIB,
                       .journal.progress = progress_open(terminal)};
-    struct target target = {.device = &fixture.device, .findings = json_object()};
+    struct target target = {.device = &fixture.device};
     const struct planned_test test = {.target = &target, .job = fixture.job};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         size_t jobs = rows[i].most_jobs;
@@ -226,6 +227,6 @@ Test(finding, of_generated_tests_is_one_for_each_cause_that_shrinking_leaves)
     }
     progress_close(run.journal.progress);
     fclose(terminal);
-    json_decref(target.findings);
+    text_table_release(&target.findings);
     tear_down(&fixture);
 }

@@ -14,18 +14,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static json_t *parse(const char *line)
+static struct record *parse(const char *line)
 {
     return message_parse(line, strlen(line));
 }
 
 Test(message, keeps_only_what_its_type_has)
 {
-    json_t *message = parse("{\"type\":\"result\",\"verdict\":\"fail\",\"message\":\"a\\u001b[2J\","
-                            "\"standing\":\"known\",\"id\":\"other\",\"details\":7}");
-    cr_assert_str_eq(field_text(message, "message"), "a\\x1b[2J");
-    cr_assert_eq(json_object_size(message), 3);
-    json_decref(message);
+    struct record *message = parse("{\"type\":\"result\",\"verdict\":\"fail\",\"message\":\"a\\u001b[2J\","
+                                   "\"standing\":\"known\",\"id\":\"other\",\"details\":7}");
+    cr_assert_str_eq(message->result->message, "a\\x1b[2J");
+    cr_assert_eq(message->result->standing, STANDING_AS_EXPECTED);
+    cr_assert_eq(message->result->details.count, 0);
+    cr_assert_str_empty(message->id);
+    record_release(message);
 }
 
 Test(message, refuses_what_is_no_message)

@@ -19,13 +19,12 @@ static enum timeout_state computing(const struct timing *timing, const struct po
     return timeout_check(timing, limits, job, call, &(struct stall){.computing = seconds});
 }
 
-static void learn(struct timing *timing, const struct pool_job *job, const char *verdict, size_t times,
+static void learn(struct timing *timing, const struct pool_job *job, enum verdict verdict, size_t times,
                   double seconds)
 {
-    json_t *result = json_pack("{ss ss sf}", "verdict", verdict, "call", "clFinish", "seconds", seconds);
+    const struct result result = {.verdict = verdict, .call = "clFinish", .seconds = seconds};
     for (size_t i = 0; i < times; i++)
-        timing_learn(timing, job, result, seconds);
-    json_decref(result);
+        timing_learn(timing, job, &result, seconds);
 }
 
 Test(timeout, grows_for_a_slow_device_only_while_it_computes)
@@ -62,7 +61,7 @@ Test(timeout, is_short_for_a_listed_hang_which_says_nothing_of_other_tests)
     cr_assert_eq(asleep(&timing, &usual, &listed, "clFinish", 1), TIMEOUT_REACHED);
     cr_assert_eq(computing(&timing, &usual, &listed, "clFinish", 5), TIMEOUT_REACHED);
     cr_assert_eq(asleep(&timing, &fixed, &listed, "clFinish", 29), TIMEOUT_NOT_REACHED);
-    learn(&timing, &listed, "timeout", 100, 30);
+    learn(&timing, &listed, VERDICT_TIMEOUT, 100, 30);
     cr_assert_eq(asleep(&timing, &usual, &plain, "clFinish", 29), TIMEOUT_NOT_REACHED);
     cr_assert_null(timing_rule_out(&timing, &plain));
     timing_release(&timing);
@@ -71,14 +70,14 @@ Test(timeout, is_short_for_a_listed_hang_which_says_nothing_of_other_tests)
 Test(timeout, is_short_only_in_a_call_that_keeps_hanging)
 {
     struct timing timing = {.slowness = 1};
-    learn(&timing, &(struct pool_job){.spec = &spec, .timeout = 1}, "timeout", 10, 1);
-    learn(&timing, &plain, "timeout", 3, 30);
+    learn(&timing, &(struct pool_job){.spec = &spec, .timeout = 1}, VERDICT_TIMEOUT, 10, 1);
+    learn(&timing, &plain, VERDICT_TIMEOUT, 3, 30);
     cr_assert_eq(asleep(&timing, &usual, &plain, "clFinish", 29), TIMEOUT_NOT_REACHED);
-    learn(&timing, &plain, "timeout", 1, 30);
+    learn(&timing, &plain, VERDICT_TIMEOUT, 1, 30);
     cr_assert_eq(asleep(&timing, &usual, &plain, "clFinish", 1), TIMEOUT_REACHED);
     cr_assert_eq(computing(&timing, &usual, &plain, "clFinish", 10), TIMEOUT_NOT_REACHED);
     cr_assert_eq(asleep(&timing, &usual, &plain, "clWaitForEvents", 29), TIMEOUT_NOT_REACHED);
-    learn(&timing, &plain, "pass", 1, 2);
+    learn(&timing, &plain, VERDICT_PASS, 1, 2);
     cr_assert_eq(asleep(&timing, &usual, &plain, "clFinish", 10), TIMEOUT_NOT_REACHED);
     cr_assert_eq(asleep(&timing, &usual, &plain, "clFinish", 11), TIMEOUT_REACHED);
     timing_release(&timing);
@@ -88,12 +87,12 @@ Test(timeout, rules_out_the_cases_that_keep_hanging_once_the_budget_is_spent)
 {
     struct timing timing = {0};
     const struct pool_job other = {.spec = &(struct spec){.suite = "s", .name = "b"}};
-    learn(&timing, &plain, "timeout", 4, 100);
+    learn(&timing, &plain, VERDICT_TIMEOUT, 4, 100);
     cr_assert_null(timing_rule_out(&timing, &plain));
-    learn(&timing, &other, "timeout", 2, 100);
-    json_t *skip = timing_rule_out(&timing, &plain);
-    cr_assert_str_eq(field_text(skip, "verdict"), "skip");
+    learn(&timing, &other, VERDICT_TIMEOUT, 2, 100);
+    struct result *skip = timing_rule_out(&timing, &plain);
+    cr_assert_eq(skip->verdict, VERDICT_SKIP);
     cr_assert_null(timing_rule_out(&timing, &other));
-    json_decref(skip);
+    result_free(skip);
     timing_release(&timing);
 }
