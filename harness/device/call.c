@@ -1,88 +1,148 @@
-#include "device/call.h"
+/* How a call is traced, injected into, retried and judged. */
+#include "device/state.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
-struct call call_begin(struct test *test, const char *name, const char *format, ...)
-{
-    struct call call = {.test = test, .name = name, .modest = memory_is_modest(test, 0)};
-    call.retry.ladder = test->trial->ladder;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(call.arguments, sizeof call.arguments, format, arguments);
-    va_end(arguments);
-    return call;
-}
+/* A call across its attempts. */
+struct attempts {
+    struct test *test;
+    const struct call *call;
+    struct shown_arguments shown;
+    bool modest;
+    struct retry retry;
+};
 
 static bool is_refusal(const struct call *call)
 {
-    return is_resource_error(call->code) || call->code == call->other_refusal;
+    if (call->code != CL_MAP_FAILURE || call_rows[call->id].returns != OBJECT_MAPPING)
+        return is_resource_error(call->code);
+    const struct object *buffer = call->arguments[1].object;
+    return buffer && !(buffer->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR));
 }
 
 /* Once a command has failed, its context may answer any call with any error. */
-static bool may_follow_from_failed_command(const struct call *call)
+static bool may_follow_from_failed_command(const struct test *test, const struct call *call)
 {
-    const struct test *test = call->test;
     return call->code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ||
            (!is_refusal(call) && (!test->probing || test->probe_enqueues));
 }
 
 /* Takes in how an attempt ended, and tells whether to make another. */
-static bool goes_again(struct call *call, bool injected)
+static bool goes_again(struct attempts *attempts, bool injected)
 {
-    struct test *test = call->test;
-    if (call->retry.call)
-        retry_record(test->session, test->trial, &call->retry, call->code);
-    if (test->probing)
-        test->probed.call = call->name;
+    struct test *test = attempts->test;
+    const struct call *call = attempts->call;
+    const char *name = call_rows[call->id].name;
+    if (attempts->retry.call)
+        retry_record(test->session, test->trial, &attempts->retry, call->code);
+    if (test->probing) {
+        test->probed.call = name;
+        test->probed.arguments = attempts->shown;
+    }
     if (call->code == CL_SUCCESS)
         return false;
     if (call->is_handled && call->is_handled(call->code) && !test->probing && !injected)
         return false;
 
-    if (!injected && may_follow_from_failed_command(call)) {
+    if (!injected && may_follow_from_failed_command(test, call)) {
         commands_retire(test);
         if (!test_ok(test))
             return false;
     }
     const struct failure failure = {
-        .call = call->name,
-        .arguments = call->arguments,
+        .call = name,
+        .arguments = attempts->shown,
         .code = call->code,
         .refusal = is_refusal(call),
-        .blocking = call->blocking,
+        .blocking = call_blocks(call),
         .injected = injected,
-        .modest = call->modest,
-        .ladder = call->retry.ladder,
+        .modest = attempts->modest,
+        .ladder = attempts->retry.ladder,
     };
-    return failure_handle(test, &failure, &call->retry);
+    return failure_handle(test, &failure, &attempts->retry);
 }
 
-bool call_attempt(struct call *call)
+static struct answer attempt(struct attempts *attempts, struct call *call)
 {
-    struct test *test = call->test;
-    if (call->in_flight) {
-        trace_end(test->session->trace, call->in_flight, call->code);
-        call->in_flight = NULL;
-        if (!goes_again(call, false))
-            return false;
-    } else if (!test_ok(test)) {
-        return false;
+    struct test *test = attempts->test;
+    const char *name = call_rows[call->id].name;
+    struct answer answer = {0};
+    for (bool again = true; again;) {
+        free((void *)answer.handles);
+        const bool injected = injection_strikes(test, name, false);
+        if (injected) {
+            answer = (struct answer){.code = test->trial->injection.error};
+        } else {
+            struct trace_call *traced = trace_begin(test->session->trace, name, attempts->shown.text);
+            answer = call_invoke(test->session, call);
+            trace_end(test->session->trace, traced, answer.code);
+        }
+        call->code = answer.code;
+        again = goes_again(attempts, injected);
     }
-    call->made = true;
-    while (injection_strikes(test, call->name, false)) {
-        call->code = test->trial->injection.error;
-        if (!goes_again(call, true))
-            return false;
-    }
+    return answer;
+}
+
+static void skip_if_too_new(struct test *test, enum call_id id)
+{
+    const struct call_row *row = &call_rows[id];
+    if (test_device(test)->version < row->since)
+        test_skip(test, "%s needs OpenCL %" PRIu32 ".%" PRIu32, row->name, row->since / 100,
+                  row->since / 10 % 10);
+    else if (!test->session->functions[id])
+        test_skip(test, "the ICD loader has no %s", row->name);
+}
+
+static void observe_null(struct test *test, const struct attempts *attempts)
+{
+    const struct call_row *row = &call_rows[attempts->call->id];
+    const struct rule rule = {RULE_REQUIRED,
+                              row->returns == OBJECT_MAPPING
+                                  ? "A map that reports success returns a pointer to the region."
+                                  : "A call that reports success returns a valid object.",
+                              row->name, 0, 0};
+    test_observe(test, SYMPTOM_WRONG_CODE, &rule, "%s(%s) reported success and gave NULL", row->name,
+                 attempts->shown.text);
+}
+
+bool call_make(struct test *test, struct call *call)
+{
+    const enum object_type returns = call_rows[call->id].returns;
+    const size_t event = parameter_of_type(call->id, PARAMETER_EVENT_OUT);
+    const bool is_followed = event < MOST_PARAMETERS && call->arguments[event].number != EVENT_NONE;
+    struct attempts attempts = {.test = test, .call = call, .retry.ladder = test->trial->ladder};
+    struct answer answer = {0};
+    skip_if_too_new(test, call->id);
+    test->probe_enqueues |= test->probing && event < MOST_PARAMETERS;
+    call->made = test_ok(test);
     call->code = CL_SUCCESS;
-    call->event = NULL;
-    call->in_flight = trace_begin(test->session->trace, call->name, call->arguments);
-    return true;
+    if (call->made) {
+        attempts.shown = show_arguments(call);
+        attempts.modest = usage_is_modest(test, call);
+        answer = attempt(&attempts, call);
+    }
+    const bool must_return = returns != OBJECT_CODE && returns <= OBJECT_MAPPING;
+    bool succeeded = call->made && call->code == CL_SUCCESS;
+    if (succeeded && ((must_return && !answer.result) || (is_followed && !answer.event))) {
+        observe_null(test, &attempts);
+        succeeded = false;
+    }
+    objects_take_in(test, call, &answer, succeeded);
+    free((void *)answer.handles);
+    if (call->arguments[event].number == EVENT_KEPT)
+        call->event = event_share(test, succeeded ? answer.event : NULL);
+    if (succeeded && is_followed)
+        command_follow(test, call, answer.event, attempts.modest);
+    if (succeeded && call->id == CALL_clFinish)
+        commands_must_have_ended(test, call->arguments[0].object);
+    if (succeeded && call->id == CALL_clWaitForEvents)
+        commands_retire(test);
+    return succeeded;
 }
 
-bool call_succeeded(const struct call *call)
+bool call_blocks(const struct call *call)
 {
-    return call->made && call->code == CL_SUCCESS;
+    return call->arguments[parameter_of_type(call->id, PARAMETER_BLOCKING)].number;
 }
 
 struct rule valid_call_rule(const struct test *test, const char *call)
@@ -91,42 +151,4 @@ struct rule valid_call_rule(const struct test *test, const char *call)
         return test->trial->rule;
     return (struct rule){RULE_REQUIRED,
                          "A call with valid arguments succeeds, or reports a lack of resources.", call, 0, 0};
-}
-
-bool call_created(struct call *call, const void *handle)
-{
-    struct test *test = call->test;
-    if (handle)
-        test->session->live_objects++;
-    if (call_succeeded(call) && !handle) {
-        const struct rule rule = {RULE_REQUIRED, "A call that reports success returns a valid object.",
-                                  call->name, 0, 0};
-        test_observe(test, SYMPTOM_WRONG_CODE, &rule, "%s(%s) reported success and gave NULL", call->name,
-                     call->arguments);
-    }
-    return call_succeeded(call) && handle;
-}
-
-struct trace_call *release_begin(struct test *test, const char *name, const void *handle)
-{
-    return handle && !test->outcome.abandoned ? trace_begin(test->session->trace, name, "") : NULL;
-}
-
-void release_end(struct test *test, struct trace_call *release, cl_int code)
-{
-    const char *name =
-        code == CL_SUCCESS ? NULL : arena_strndup(&test->arena, release->name, sizeof release->name);
-    trace_end_routine(test->session->trace, release, code);
-    test->session->live_objects--;
-    if (!name)
-        return;
-    test_taint(test);
-    if (is_resource_error(code)) {
-        test_warn(test, "%s was refused with %s", name, show_code(code).text);
-        return;
-    }
-    static const struct rule rule = {RULE_REQUIRED, "Releasing a valid object succeeds.",
-                                     "clReleaseMemObject", 0, 0};
-    test_observe(test, SYMPTOM_WRONG_CODE, &rule, "%s of a valid object failed with %s", name,
-                 show_code(code).text);
 }

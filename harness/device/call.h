@@ -1,60 +1,76 @@
-/* How the device layer makes an OpenCL call, so that it is traced, injected into, retried and judged:
+/* Making any call of the table (calls.h) with any arguments, valid or not:
  *
- *     struct call call = call_begin(test, "clCreateKernel", "%s", name);
- *     while (call_attempt(&call))
- *         kernel->handle = clCreateKernel(program->handle, name, &call.code);
- *     call_created(&call, kernel->handle);
+ *     struct call call = {CALL_clCreateKernel, .arguments = {OBJECT(program), POINTER("scan")}};
+ *     call_make(test, &call);
+ *     kernel = call.object;
  *
- * The loop's body is not entered once the test has stopped. */
+ * The call is traced, recorded, injected into, retried and judged as device/test.h describes. What it creates
+ * belongs to the test, a command's event is followed, and retains, releases, maps and user events are kept
+ * count of, so that the test's end releases just what is left. A call that is newer than the device or the
+ * ICD loader skips the test.
+ *
+ * The handles of the typed wrappers (struct buffer, queue, event, kernel and program) are objects: cast
+ * either way. */
 #pragma once
 
-#include "device/state.h"
+#include "device/calls.h"
+#include "device/test.h"
 
-struct call {
-    cl_int code; /* the body sets it */
+struct object;
 
-    /* The caller may set these before the loop. */
-    bool modest;                /* preset from the test's memory */
-    cl_int other_refusal;       /* a further code that means that something ran out */
-    bool (*is_handled)(cl_int); /* outside a probe, codes that are left to the caller */
-
-    /* For commands: what to pass to the driver. */
-    cl_command_queue queue;
-    cl_bool blocking;
-    cl_uint wait_count;
-    const cl_event *wait;
-    cl_event event;
-
-    struct test *test;
-    const char *name;
-    char arguments[sizeof((struct trace_call *)0)->arguments];
-    const struct order *order;
-    bool made;
-    struct trace_call *in_flight;
-    struct retry retry;
+/* calls.h says which fields each type of parameter reads. */
+struct argument {
+    uint64_t number;
+    struct object *object;
+    const void *pointer;
+    size_t size;
+    const struct argument *items; /* NULL passes NULL */
+    size_t count;
 };
 
-/* `name` must be a literal. The format shows the arguments, for a crash report. */
-struct call call_begin(struct test *test, const char *name, const char *format, ...) PRINTF_LIKE(3);
-bool call_attempt(struct call *call);
-bool call_succeeded(const struct call *call);
-/* After a call that returns an object: counts it, and observes NULL with success. Returns whether there is
- * one. */
-bool call_created(struct call *call, const void *handle);
+/* clang-format off */
+#define NUMBER(value) {.number = (uint64_t)(value)}
+#define OBJECT(handle) {.object = (struct object *)(handle)}
+#define POINTER(address) {.pointer = (address)}
+#define BYTES(address, bytes) {.pointer = (address), .size = (bytes)}
+#define LIST(...) {.items = (const struct argument[]){__VA_ARGS__}, \
+                   .count = sizeof((const struct argument[]){__VA_ARGS__}) / sizeof(struct argument)}
+#define SIZES(three) LIST(NUMBER((three)[0]), NUMBER((three)[1]), NUMBER((three)[2]))
+/* clang-format on */
 
-/* Around the loop of a call that enqueues a command. In the body, pass call.queue, call.blocking,
- * call.wait_count, call.wait and &call.event. */
-void command_prepare(struct call *call, const struct order *order, bool can_block);
-void command_enqueued(struct call *call);
+struct call {
+    enum call_id id;
+    /* One for each parameter. The last stays zero, so that MOST_PARAMETERS is an index too. */
+    struct argument arguments[MOST_PARAMETERS + 1];
+    bool (*is_handled)(cl_int); /* optional: outside a probe, the codes that are left to the caller */
 
-/* Releases are made whatever the test has observed, and are neither injected into nor retried:
- *
- *     struct trace_call *release = release_begin(test, "clReleaseKernel", kernel->handle);
- *     if (release)
- *         release_end(test, release, clReleaseKernel(kernel->handle));
- */
-struct trace_call *release_begin(struct test *test, const char *name, const void *handle);
-void release_end(struct test *test, struct trace_call *release, cl_int code);
+    /* Set by call_make(). The objects are there even if the call failed, and then have no handle. They stay
+     * until the test ends, also after a clRelease call. */
+    bool made;
+    cl_int code;
+    struct object *object;   /* where the row returns one, shared virtual memory included */
+    void *pointer;           /* a mapping, shared virtual memory or a function's address */
+    struct object *event;    /* with EVENT_KEPT */
+    struct object **objects; /* for a PARAMETER_OBJECTS_OUT, as many as there was room for */
+};
 
-/* The rule that a valid call breaks by failing. */
-struct rule valid_call_rule(const struct test *test, const char *call);
+/* Returns whether the call was made and succeeded. It is not made once the test has stopped. */
+bool call_make(struct test *test, struct call *call);
+
+/* The platform, device, context or queue with which the test began. */
+struct object *test_object(struct test *test, enum object_type type);
+/* What the driver calls it, for comparing with a query's answer. NULL where its call failed. */
+void *object_handle(const struct object *object);
+enum object_type object_type(const struct object *object);
+/* Gives up every reference that the test holds, and ends the object. It works after an observation and in a
+ * failed probe. */
+void object_release(struct test *test, struct object *object);
+/* Zeroed. It outlasts the test, as a callback may. */
+struct callback_log *test_callback_log(struct test *test);
+
+struct shown_arguments {
+    char text[200];
+};
+
+/* "buffer of 4096, origin=2^64-128, size=256": what tells this call from others of its name. */
+struct shown_arguments show_arguments(const struct call *call);

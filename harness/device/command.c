@@ -1,6 +1,6 @@
 /* Follows every command to its end. clFinish, and even a blocking transfer, can report success for a command
  * that failed: only its event tells. */
-#include "device/call.h"
+#include "device/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,23 +13,6 @@ enum {
 enum {
     STATUS_QUERIES = 3
 };
-
-static const struct order in_order = {0};
-
-static const struct queue *queue_of(const struct call *call)
-{
-    return call->order->queue ? call->order->queue : call->test->queue;
-}
-
-void command_prepare(struct call *call, const struct order *order, bool can_block)
-{
-    call->test->probe_enqueues |= call->test->probing;
-    call->order = order ? order : &in_order;
-    call->queue = queue_of(call)->handle;
-    call->blocking = can_block && !call->order->nonblocking;
-    call->wait_count = (cl_uint)call->order->wait_count;
-    call->wait = event_handles(call->order->wait, call->order->wait_count);
-}
 
 /* Where the driver will not tell, the command counts as failed, with the query's name and code. */
 static cl_int status_of(const struct test *test, struct command *command)
@@ -50,9 +33,8 @@ static cl_int status_of(const struct test *test, struct command *command)
 
 static void let_go(struct test *test, const struct command *command)
 {
-    struct trace_call *release = release_begin(test, "clReleaseEvent", command->event);
-    if (release)
-        release_end(test, release, clReleaseEvent(command->event));
+    release_and_judge(test,
+                      &(struct object){.type = OBJECT_EVENT, .handle = command->event, .references = 1});
 }
 
 /* Lets go of a command that has ended with `status`, and handles it if it failed. */
@@ -135,28 +117,22 @@ static void catch_up(struct test *test)
         wait_for(test, test->commands[test->command_count - 1]);
 }
 
-void command_enqueued(struct call *call)
+void command_follow(struct test *test, const struct call *call, cl_event event, bool modest)
 {
-    struct test *test = call->test;
-    free((void *)call->wait);
-    const bool enqueued = call_succeeded(call) && call_created(call, call->event);
-    if (call->order->event)
-        *call->order->event = event_share(test, enqueued ? call->event : NULL);
-    if (!enqueued)
-        return;
-
-    const bool injected = injection_strikes(test, call->name, true);
+    const char *name = call_rows[call->id].name;
+    const bool injected = injection_strikes(test, name, true);
+    test->session->live_objects++;
     test->commands =
         grow(test->commands, test->command_count, &test->command_capacity, sizeof *test->commands);
     test->commands[test->command_count++] = (struct command){
-        .event = call->event,
-        .call = call->name,
-        .queue = queue_of(call),
-        .modest = call->modest,
+        .event = event,
+        .call = name,
+        .queue = call->arguments[0].object,
+        .modest = modest,
         .probed = test->probing,
         .injected = injected ? test->trial->injection.error : CL_SUCCESS,
     };
-    if (call->blocking) {
+    if (call_blocks(call)) {
         catch_up(test);
         retire(test, RETIRE_BLOCKED);
     } else if (test->command_count > UNWATCHED_COMMANDS) {
@@ -164,16 +140,28 @@ void command_enqueued(struct call *call)
     }
 }
 
+void commands_must_have_ended(struct test *test, const struct object *queue)
+{
+    static const struct rule rule = {RULE_REQUIRED,
+                                     "clFinish returns only when all of the queue's commands have completed.",
+                                     "clFinish", 0, 0};
+    commands_retire(test);
+    for (size_t i = 0; i < test->command_count && !test->dependency_failed; i++)
+        if (test->commands[i].queue == queue && !test->commands[i].excused)
+            test_observe(test, SYMPTOM_WRONG_VALUE, &rule,
+                         "clFinish returned, and the event of %s has not completed", test->commands[i].call);
+}
+
 void commands_drain(struct test *test)
 {
     if (test->outcome.abandoned || !may_wait(test))
         return;
     struct trace *trace = test->session->trace;
-    for (const struct queue *queue = test->queues; queue; queue = queue->next) {
+    for (const struct object *queue = test->queues; queue; queue = queue->next) {
         struct trace_call *flush = trace_begin(trace, "clFlush", "");
         trace_end_routine(trace, flush, clFlush(queue->handle));
     }
-    for (const struct queue *queue = test->queues; queue; queue = queue->next) {
+    for (const struct object *queue = test->queues; queue; queue = queue->next) {
         struct trace_call *finish = trace_begin(trace, "clFinish", "");
         trace_end(trace, finish, clFinish(queue->handle));
     }
@@ -195,14 +183,14 @@ void test_finish(struct test *test)
     if (!test_ok(test) || !test->command_count)
         return;
     /* A command may wait for one in another queue, which need not start before that queue is flushed. */
-    for (struct queue *queue = test->queues; queue; queue = queue->next)
-        queue_flush(test, queue);
+    for (struct object *queue = test->queues; queue; queue = queue->next)
+        queue_flush(test, (struct queue *)queue);
     if (may_wait(test)) {
         for (size_t i = 0; i < test->command_count && test_ok(test); i++)
             wait_for(test, test->commands[i]);
         commands_retire(test);
-        for (struct queue *queue = test->queues; queue; queue = queue->next)
-            queue_finish(test, queue);
+        for (struct object *queue = test->queues; queue; queue = queue->next)
+            queue_finish(test, (struct queue *)queue);
     }
     commands_retire(test);
 }

@@ -1,4 +1,4 @@
-#include "device/call.h"
+#include "device/state.h"
 
 #include <stdlib.h>
 
@@ -9,24 +9,29 @@ enum {
 void context_create(struct test *test, struct context *context)
 {
     if (!context->device_count)
-        context->devices[context->device_count++] = test->session->device;
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)test->session->platform, 0};
-    struct call call = call_begin(test, "clCreateContext", "%zu devices", context->device_count);
-    while (call_attempt(&call))
-        context->handle = clCreateContext(properties, (cl_uint)context->device_count, context->devices, NULL,
-                                          NULL, &call.code);
-    call_created(&call, context->handle);
+        context->devices[context->device_count++].object = &test->session->device;
+    context->object = object_create(
+        test, &(struct call){CALL_clCreateContext,
+                             .arguments = {LIST(NUMBER(CL_CONTEXT_PLATFORM), OBJECT(&test->session->platform),
+                                                NUMBER(0)),
+                                           NUMBER(context->device_count),
+                                           {.items = context->devices, .count = context->device_count}}});
+    object_keep(test, context->object);
+}
+
+static void release_kept(struct session *session, struct object *object)
+{
+    for (; object && object->references; object->references--, session->live_objects--)
+        release_once(session, object);
+    free(object);
 }
 
 static void release_programs(struct session *session, struct context *context)
 {
     while (context->programs) {
-        struct program *program = context->programs;
+        struct kept_program *program = context->programs;
         context->programs = program->older;
-        struct trace_call *call = trace_begin(session->trace, "clReleaseProgram", "");
-        trace_end_routine(session->trace, call, clReleaseProgram(program->handle));
-        session->live_objects--;
+        release_kept(session, program->object);
         free(program->text);
         free(program->options);
         free(program);
@@ -43,27 +48,28 @@ void context_trim(struct session *session, struct context *context)
 void context_release(struct session *session, struct context *context)
 {
     release_programs(session, context);
-    if (context->handle) {
-        struct trace_call *call = trace_begin(session->trace, "clReleaseContext", "");
-        trace_end(session->trace, call, clReleaseContext(context->handle));
-        session->live_objects--;
-    }
+    release_kept(session, context->object);
     *context = (struct context){0};
 }
 
 size_t context_use_devices(struct test *test, size_t most)
 {
     struct context *context = &test->private_context;
-    const struct device_list list = list_devices(test->session->trace, test->session->platform);
-    context->devices[context->device_count++] = test->session->device;
-    for (cl_uint i = 0; i < list.count && context->device_count < min_u64(most, MOST_CONTEXT_DEVICES); i++)
-        if (list.ids[i] != test->session->device)
-            context->devices[context->device_count++] = list.ids[i];
+    const size_t count = test_device(test)->platform_devices;
+    struct call list = {CALL_clGetDeviceIDs, .arguments = {OBJECT(&test->session->platform),
+                                                           NUMBER(CL_DEVICE_TYPE_ALL),
+                                                           NUMBER(count),
+                                                           {.count = count}}};
+    call_make(test, &list);
+    context->devices[context->device_count++].object = &test->session->device;
+    for (size_t i = 0; i < count && context->device_count < min_u64(most, MOST_CONTEXT_DEVICES); i++)
+        if (list.objects[i]->handle && list.objects[i]->handle != test->session->device.handle)
+            context->devices[context->device_count++].object = list.objects[i];
 
-    queue_release(test, test->queue);
+    object_release(test, test->queue);
     test->context = context;
     context_create(test, context);
-    test->queue = queue_create(test, 0, 0);
+    test->queue = (struct object *)queue_create(test, 0, 0);
     return context->device_count;
 }
 

@@ -16,6 +16,10 @@ struct program_source {
  * build. A failed build is observed, with the compiler's log as detail. In a probe it is handed to the kind.
  */
 struct program *program_build(struct test *test, const struct program_source *source);
+/* The same for a program of the test's own, which is always built anew. */
+struct program *program_create(struct test *test, const struct program_source *source);
+/* Does nothing to a program that the worker keeps. */
+void program_release(struct test *test, struct program *program);
 /* Joins files of kernels/ into one text in the test's arena. `files` ends in NULL. */
 const char *program_text(struct arena *arena, const char *const *files);
 

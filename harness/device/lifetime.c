@@ -1,5 +1,5 @@
 /* A test's beginning and end, and what it owns in between. */
-#include "device/call.h"
+#include "device/state.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -12,27 +12,12 @@ struct host_block {
     bool released;
 };
 
-void *own(struct test *test, size_t size, void (*release)(struct test *test, struct owned *owned))
+struct callback_log *test_callback_log(struct test *test)
 {
-    struct owned *owned = xcalloc(1, size);
-    owned->release = release;
-    owned->older = test->newest;
-    if (test->newest)
-        test->newest->newer = owned;
-    test->newest = owned;
-    return owned;
-}
-
-void disown(struct test *test, struct owned *owned)
-{
-    owned->release(test, owned);
-    if (owned->older)
-        owned->older->newer = owned->newer;
-    if (owned->newer)
-        owned->newer->older = owned->older;
-    if (test->newest == owned)
-        test->newest = owned->older;
-    free(owned);
+    pthread_mutex_lock(&test->session->lock);
+    struct callback_log *log = arena_alloc(&test->session->arena, 1, sizeof *log);
+    pthread_mutex_unlock(&test->session->lock);
+    return log;
 }
 
 void *test_host_memory(struct test *test, size_t size)
@@ -88,12 +73,13 @@ static struct test *new_test(struct session *session, struct trial *trial, struc
 struct test *test_begin(struct session *session, struct trial *trial)
 {
     struct test *test = new_test(session, trial, &session->context);
-    if (test->context->handle && !injection_passes_over(test, (const char *const[]){"clCreateContext", NULL}))
+    const bool has_context = test->context->object && test->context->object->references;
+    if (!has_context || !injection_passes_over(test, (const char *const[]){"clCreateContext", NULL}))
         session_drop_context(session);
     context_trim(session, test->context);
-    if (!test->context->handle)
+    if (!test->context->object)
         context_create(test, test->context);
-    test->queue = queue_create(test, 0, 0);
+    test->queue = (struct object *)queue_create(test, 0, 0);
     return test;
 }
 
@@ -103,7 +89,7 @@ struct test *test_begin_beside(const struct test *parent, size_t threads)
     test->live_bytes = parent->live_bytes;
     test->largest_buffer = parent->largest_buffer;
     test->other_threads = threads - 1;
-    test->queue = queue_create(test, 0, 0);
+    test->queue = (struct object *)queue_create(test, 0, 0);
     return test;
 }
 
@@ -133,7 +119,7 @@ struct outcome test_end(struct test *test)
         commands_drain(test);
     commands_release(test);
     while (test->newest)
-        disown(test, test->newest);
+        object_release(test, test->newest);
     if (!test->outcome.abandoned)
         context_release(test->session, &test->private_context);
     free_host_blocks(test, true);

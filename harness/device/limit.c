@@ -1,6 +1,6 @@
 #include "device/limit.h"
 
-#include "device/call.h"
+#include "device/state.h"
 
 uint64_t device_limit(struct test *test, cl_device_info name, size_t size)
 {
@@ -8,9 +8,6 @@ uint64_t device_limit(struct test *test, cl_device_info name, size_t size)
         uint64_t wide;
         uint32_t narrow;
     } value = {0};
-    struct call call = call_begin(test, "clGetDeviceInfo", "%#" PRIx32, name);
-
-    while (call_attempt(&call))
-        call.code = clGetDeviceInfo(test->session->device, name, size, &value, NULL);
+    object_query(test, CALL_clGetDeviceInfo, &test->session->device, name, &value, size);
     return size == sizeof value.narrow ? value.narrow : value.wide;
 }

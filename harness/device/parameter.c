@@ -1,6 +1,6 @@
 #include "device/parameter.h"
 
-#include "device/call.h"
+#include "device/state.h"
 
 #include <string.h>
 
@@ -9,23 +9,21 @@ static bool any_error(cl_int code)
     return code != CL_SUCCESS;
 }
 
-static bool query(struct test *test, const struct kernel *kernel, uint32_t index, cl_kernel_arg_info name,
-                  void *value, size_t size)
+static bool ask(struct test *test, const struct kernel *kernel, uint32_t index, cl_kernel_arg_info name,
+                void *value, size_t size)
 {
-    struct call call =
-        call_begin(test, "clGetKernelArgInfo", "%s, index=%" PRIu32 ", %#" PRIx32, kernel->name, index, name);
-    call.is_handled = any_error;
-    while (call_attempt(&call))
-        call.code = clGetKernelArgInfo(kernel->handle, index, name, size, value, NULL);
-    return call_succeeded(&call);
+    return call_make(test, &(struct call){CALL_clGetKernelArgInfo,
+                                          .arguments = {OBJECT(kernel), NUMBER(index), NUMBER(name),
+                                                        NUMBER(size), BYTES(value, size)},
+                                          .is_handled = any_error});
 }
 
 struct parameter kernel_parameter(struct test *test, const struct kernel *kernel, uint32_t index)
 {
     struct parameter parameter = {0};
     cl_kernel_arg_address_qualifier space = 0;
-    if (!query(test, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, &space, sizeof space) ||
-        !query(test, kernel, index, CL_KERNEL_ARG_TYPE_NAME, parameter.type, sizeof parameter.type - 1))
+    if (!ask(test, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, &space, sizeof space) ||
+        !ask(test, kernel, index, CL_KERNEL_ARG_TYPE_NAME, parameter.type, sizeof parameter.type - 1))
         return (struct parameter){0};
     bool is_pointer = strchr(parameter.type, '*') != NULL;
     parameter.type[strcspn(parameter.type, "*")] = '\0';

@@ -1,6 +1,6 @@
 /* Builds programs, and keeps them with their context. */
 #include "base/embedded.h"
-#include "device/call.h"
+#include "device/state.h"
 
 #include <string.h>
 
@@ -22,25 +22,25 @@ const char *program_text(struct arena *arena, const char *const *files)
     return joined;
 }
 
-static struct program *find_kept(struct test *test, const char *text, const char *options)
+static struct object *find_kept(struct test *test, const char *text, const char *options)
 {
     pthread_mutex_lock(&test->session->lock);
-    struct program *program = test->context->programs;
+    struct kept_program *program = test->context->programs;
     while (program && (strcmp(program->options, options) != 0 || strcmp(program->text, text) != 0))
         program = program->older;
     pthread_mutex_unlock(&test->session->lock);
-    return program;
+    return program ? program->object : NULL;
 }
 
-static struct program *keep(struct test *test, cl_program handle, const char *text, const char *options)
+static void keep(struct test *test, struct object *object, const char *text, const char *options)
 {
-    struct program *program = xmalloc(sizeof *program);
+    struct kept_program *program = xmalloc(sizeof *program);
+    object_keep(test, object);
     pthread_mutex_lock(&test->session->lock);
-    *program = (struct program){test->context->programs, handle, xstrdup(text), xstrdup(options)};
+    *program = (struct kept_program){test->context->programs, object, xstrdup(text), xstrdup(options)};
     test->context->programs = program;
     test->context->program_count++;
     pthread_mutex_unlock(&test->session->lock);
-    return program;
 }
 
 static bool is_build_error(cl_int code)
@@ -53,11 +53,13 @@ static char *build_log(struct test *test, cl_program handle)
     struct trace_call *call =
         trace_begin(test->session->trace, "clGetProgramBuildInfo", "CL_PROGRAM_BUILD_LOG");
     size_t size = 0;
-    cl_int code = clGetProgramBuildInfo(handle, test->session->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    cl_int code =
+        clGetProgramBuildInfo(handle, test->session->device.handle, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     size = code == CL_SUCCESS && size < LONGEST_LOG ? size : 0;
     char *log = arena_alloc(&test->arena, size + 1, 1);
     if (size)
-        code = clGetProgramBuildInfo(handle, test->session->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        code = clGetProgramBuildInfo(handle, test->session->device.handle, CL_PROGRAM_BUILD_LOG, size, log,
+                                     NULL);
     trace_end(test->session->trace, call, code);
     return log;
 }
@@ -70,7 +72,7 @@ static void observe_build(struct test *test, const struct call *call, cl_program
                  by_user ? "the case's source" : "a built-in kernel", show_code(call->code).text);
     if (test->diagnosing)
         return;
-    test->outcome.observation.call = call->name;
+    test->outcome.observation.call = call_rows[call->id].name;
     test->outcome.observation.code = call->code;
 
     char *rest = NULL;
@@ -79,34 +81,41 @@ static void observe_build(struct test *test, const struct call *call, cl_program
         test_detail(test, "%s", line);
 }
 
-struct program *program_build(struct test *test, const struct program_source *source)
+static const char *options_of(struct test *test, const struct program_source *source)
 {
     const char *options = source->options ? source->options : "";
-    if (test->trial->unoptimised)
-        options = arena_printf(&test->arena, "%s -cl-opt-disable", options);
-    struct program *kept = test_ok(test) ? find_kept(test, source->text, options) : NULL;
-    if (kept && injection_passes_over(
-                    test, (const char *const[]){"clCreateProgramWithSource", "clBuildProgram", NULL}))
-        return kept;
+    return test->trial->unoptimised ? arena_printf(&test->arena, "%s -cl-opt-disable", options) : options;
+}
 
-    cl_program handle = NULL;
-    const char *text = source->text;
-    struct call create = call_begin(test, "clCreateProgramWithSource", "%zu bytes", strlen(text));
-    while (call_attempt(&create))
-        handle = clCreateProgramWithSource(test->context->handle, 1, &text, NULL, &create.code);
-    call_created(&create, handle);
-
-    struct call build = call_begin(test, "clBuildProgram", "\"%s\"", options);
-    build.is_handled = is_build_error;
-    while (call_attempt(&build))
-        build.code = clBuildProgram(handle, 0, NULL, options, NULL, NULL);
-    if (call_succeeded(&build))
-        return keep(test, handle, text, options);
-
+struct program *program_create(struct test *test, const struct program_source *source)
+{
+    struct object *program = object_create(
+        test,
+        &(struct call){CALL_clCreateProgramWithSource,
+                       .arguments = {OBJECT(test->context->object), NUMBER(1), LIST(POINTER(source->text))}});
+    struct call build = {CALL_clBuildProgram,
+                         .arguments = {OBJECT(program), [3] = POINTER(options_of(test, source))},
+                         .is_handled = is_build_error};
+    call_make(test, &build);
     if (is_build_error(build.code) && test_ok(test))
-        observe_build(test, &build, handle, source->by_user);
-    struct trace_call *release = release_begin(test, "clReleaseProgram", handle);
-    if (release)
-        release_end(test, release, clReleaseProgram(handle));
-    return arena_alloc(&test->arena, 1, sizeof(struct program));
+        observe_build(test, &build, program->handle, source->by_user);
+    return (struct program *)program;
+}
+
+void program_release(struct test *test, struct program *program)
+{
+    object_release(test, (struct object *)program);
+}
+
+struct program *program_build(struct test *test, const struct program_source *source)
+{
+    const char *options = options_of(test, source);
+    struct object *program = test_ok(test) ? find_kept(test, source->text, options) : NULL;
+    if (program && injection_passes_over(
+                       test, (const char *const[]){"clCreateProgramWithSource", "clBuildProgram", NULL}))
+        return (struct program *)program;
+    program = (struct object *)program_create(test, source);
+    if (test_ok(test))
+        keep(test, program, source->text, options);
+    return (struct program *)program;
 }

@@ -1,6 +1,6 @@
 /* What becomes of a failed call or event: a retry, a restart, a probe's answer or an observation. */
 #include "base/clock.h"
-#include "device/call.h"
+#include "device/state.h"
 
 #include <math.h>
 #include <string.h>
@@ -97,8 +97,8 @@ static void observe_failure(struct test *test, const struct failure *failure)
                  failure->call, how, show_ending(test, failure->code, failure->in_event),
                  failure->injected ? " (injected)" : "",
                  attempts > 1 ? arena_printf(&test->arena, " after %" PRIu32 " attempts", attempts) : "");
-    if (failure->arguments && *failure->arguments)
-        test_detail(test, "%s(%s)", failure->call, failure->arguments);
+    if (failure->arguments.text[0])
+        test_detail(test, "%s(%s)", failure->call, failure->arguments.text);
     struct observation *seen = &test->outcome.observation;
     seen->call = failure->call;
     seen->code = failure->code;
@@ -109,7 +109,6 @@ static void observe_failure(struct test *test, const struct failure *failure)
 static void hand_to_probe(struct test *test, const struct failure *failure)
 {
     test->probed = *failure;
-    test->probed.arguments = NULL;
     for (size_t i = 0; failure->in_event && i < test->command_count; i++)
         test->commands[i].excused |= test->commands[i].probed;
 }
@@ -178,8 +177,10 @@ void probe_expect(struct test *test, struct probe probe, const cl_int *codes, si
     const char *wanted = "";
     for (size_t i = 0; i < count; i++)
         wanted = arena_printf(&test->arena, "%s%s%s", wanted, i ? " or " : "", show_code(codes[i]).text);
+    const char *arguments = strcmp(probe.call, test->probed.call) == 0 ? test->probed.arguments.text : "";
     const bool injected = test->probed.injected && test->probed.code == probe.code;
-    test_observe(test, SYMPTOM_WRONG_CODE, rule, "%s %s %s%s, expected %s", probe.call,
+    test_observe(test, SYMPTOM_WRONG_CODE, rule, "%s%s %s %s%s, expected %s", probe.call,
+                 arguments[0] ? arena_printf(&test->arena, "(%s)", arguments) : "",
                  probe.in_event ? "ended with the status" : "returned",
                  show_ending(test, probe.code, probe.in_event), injected ? " (injected)" : "", wanted);
     if (test->diagnosing)

@@ -23,7 +23,13 @@ static struct platform_list list_platforms(struct trace *trace)
     return list;
 }
 
-struct device_list list_devices(struct trace *trace, cl_platform_id platform)
+struct device_list {
+    cl_device_id ids[256];
+    cl_uint count;
+    cl_int code;
+};
+
+static struct device_list list_devices(struct trace *trace, cl_platform_id platform)
 {
     struct device_list list = {0};
     struct trace_call *call = trace_begin(trace, "clGetDeviceIDs", "CL_DEVICE_TYPE_ALL");
@@ -86,11 +92,12 @@ struct session *session_open(size_t platform, size_t device, struct trace *trace
         return NULL;
     }
     struct session *session = xcalloc(1, sizeof *session);
-    session->platform = platforms.ids[platform];
-    session->device = devices.ids[device];
+    session->platform = (struct object){OBJECT_PLATFORM, platforms.ids[platform], .is_kept = true};
+    session->device = (struct object){OBJECT_DEVICE, devices.ids[device], .is_kept = true};
+    find_functions(session);
     session->trace = trace;
     pthread_mutex_init(&session->lock, NULL);
-    query_device(trace, session->platform, session->device, &session->arena, &session->info);
+    query_device(trace, session->platform.handle, session->device.handle, &session->arena, &session->info);
     session->info.platform_devices = devices.count;
     return session;
 }
@@ -108,7 +115,7 @@ void session_drop_context(struct session *session)
 int64_t session_stray_objects(const struct session *session)
 {
     return session->live_objects - (int64_t)session->context.program_count -
-           (session->context.handle != NULL);
+           (session->context.object ? session->context.object->references : 0);
 }
 
 void session_close(struct session *session)

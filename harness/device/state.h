@@ -1,6 +1,7 @@
 /* What the files of the device layer share. Nothing outside device/ includes this. */
 #pragma once
 
+#include "device/call.h"
 #include "device/kernel.h"
 #include "device/trial.h"
 
@@ -10,75 +11,55 @@ enum {
     MOST_CONTEXT_DEVICES = 16
 };
 
-struct program {
-    struct program *older;
-    cl_program handle;
+/* A test releases what it still owns from newest to oldest. */
+struct object {
+    enum object_type type;
+    void *handle;
+    uint32_t references; /* that we hold */
+    bool is_kept;        /* it outlasts the test, and so is not on its list */
+    struct object *older;
+    struct object *newer;
+    struct object *next; /* among the test's queues, or its held buffers */
+    cl_context context;
+
+    cl_mem_flags flags;
+    uint64_t size;
+    uint64_t footprint;       /* 0 for a sub-buffer */
+    bool unset;               /* a user event that still holds its commands back */
+    char name[64];            /* of a kernel */
+    uint64_t local_arguments; /* of a kernel, in bytes */
+};
+
+struct kept_program {
+    struct kept_program *older;
+    struct object *object;
     char *text;
     char *options;
 };
 
 struct context {
-    cl_context handle;
-    cl_device_id devices[MOST_CONTEXT_DEVICES];
+    struct object *object;
+    struct argument devices[MOST_CONTEXT_DEVICES];
     size_t device_count;
-    struct program *programs;
+    struct kept_program *programs;
     size_t program_count;
 };
 
 struct session {
-    cl_platform_id platform;
-    cl_device_id device;
+    struct object platform;
+    struct object device;
+    void *functions[CALL_COUNT]; /* NULL where the loader lacks one */
     struct device_info info;
     struct arena arena;
     struct trace *trace;
     struct context context;
     _Atomic int64_t live_objects;
-    pthread_mutex_t lock; /* for what a test's threads share: the trial and the programs */
-};
-
-/* The head of every handle. A test releases what it still owns from newest to oldest. */
-struct owned {
-    struct owned *older;
-    struct owned *newer;
-    void (*release)(struct test *test, struct owned *owned);
-};
-
-/* A zeroed handle of `size` bytes that begins with `struct owned`. */
-void *own(struct test *test, size_t size, void (*release)(struct test *test, struct owned *owned));
-/* Calls the handle's release function, and frees it. */
-void disown(struct test *test, struct owned *owned);
-
-struct queue {
-    struct owned owned;
-    cl_command_queue handle;
-    struct queue *next;
-};
-
-struct event {
-    struct owned owned;
-    cl_event handle;
-    bool unset; /* a user event that still holds its commands back */
-};
-
-struct buffer {
-    struct owned owned;
-    cl_mem handle;
-    cl_mem_flags flags;
-    uint64_t size;
-    uint64_t footprint; /* 0 for a sub-buffer */
-    struct buffer *next_held;
-};
-
-struct kernel {
-    struct owned owned;
-    cl_kernel handle;
-    char name[64];
-    uint64_t local_arguments; /* bytes */
+    pthread_mutex_t lock; /* for what a test's threads share: the trial, the programs and the arena */
 };
 
 struct mapping {
     struct mapping *next;
-    const struct buffer *buffer;
+    const struct object *buffer;
     void *pointer;
 };
 
@@ -86,7 +67,7 @@ struct mapping {
 struct command {
     cl_event event;
     const char *call;
-    const struct queue *queue;
+    const struct object *queue;
     bool modest;
     bool probed;
     bool excused;    /* the kind has been told that it may have failed */
@@ -95,7 +76,7 @@ struct command {
 
 struct failure {
     const char *call;
-    const char *arguments; /* or NULL */
+    struct shown_arguments arguments;
     cl_int code;
     bool refusal; /* the code means that something ran out */
     bool in_event;
@@ -113,10 +94,10 @@ struct test {
     struct arena arena;
     struct outcome outcome;
 
-    struct owned *newest;
-    struct queue *queue; /* the test's own */
-    struct queue *queues;
-    struct buffer *held;
+    struct object *newest;
+    struct object *queue; /* the test's own */
+    struct object *queues;
+    struct object *held;
     struct mapping *mappings;
     struct host_block *host_blocks;
     uint64_t released_host_bytes; /* in those of the blocks that wait to be freed */
@@ -144,6 +125,50 @@ static inline bool probe_has_failed(const struct test *test)
     return test->probing && test->probed.code != CL_SUCCESS;
 }
 
+/* invoke.c */
+/* What the driver gave back. The caller frees `handles`. */
+struct answer {
+    cl_int code;
+    void *result;
+    cl_event event;
+    void **handles; /* for a PARAMETER_OBJECTS_OUT */
+};
+
+void find_functions(struct session *session);
+struct answer call_invoke(const struct session *session, const struct call *call);
+
+/* call.c */
+bool call_blocks(const struct call *call);
+/* The rule that a valid call breaks by failing. */
+struct rule valid_call_rule(const struct test *test, const char *call);
+
+/* object.c */
+/* With one reference, unless `handle` is NULL. */
+struct object *object_own(struct test *test, enum object_type type, void *handle);
+/* Takes an object from the test. The caller releases and frees it. */
+void object_keep(struct test *test, struct object *object);
+/* Sets the call's objects and pointer, and counts what it has created, retained, released and mapped. */
+void objects_take_in(struct test *test, struct call *call, const struct answer *answer, bool succeeded);
+/* Notes what the call asks of the device, and tells whether that is below an eighth of every limit. */
+bool usage_is_modest(struct test *test, const struct call *call);
+/* These releases are made whatever the test has observed, and are neither injected into nor retried. */
+cl_int release_once(struct session *session, const struct object *object);
+void release_and_judge(struct test *test, struct object *object);
+void complete_user_events(struct test *test);
+/* A reference of the kind's own to a command's event, which may be NULL. */
+struct object *event_share(struct test *test, cl_event handle);
+
+/* queue.c, for the typed wrappers */
+/* Makes the call, and returns its object. */
+void *object_create(struct test *test, struct call *call);
+/* A clGet...Info call whose parameters begin with the object and the name. */
+void object_query(struct test *test, enum call_id id, const void *object, cl_uint name, void *value,
+                  size_t size);
+/* `others` are the arguments that `order` does not give. */
+struct call command_enqueue(struct test *test, enum call_id id, const struct order *order,
+                            const struct argument *others);
+#define ENQUEUE(id, ...) command_enqueue(test, id, order, (const struct argument[]){__VA_ARGS__})
+
 /* lifetime.c */
 /* A test for one of `threads` further threads, on the same context and terms. */
 struct test *test_begin_beside(const struct test *parent, size_t threads);
@@ -166,6 +191,10 @@ bool injection_strikes(struct test *test, const char *call, bool in_event);
 bool injection_passes_over(struct test *test, const char *const *calls);
 
 /* command.c */
+/* Takes the event over. */
+void command_follow(struct test *test, const struct call *call, cl_event event, bool modest);
+/* After a clFinish. */
+void commands_must_have_ended(struct test *test, const struct object *queue);
 /* Lets go of the commands that have ended, and handles the first that failed. */
 void commands_retire(struct test *test);
 /* Waits until nothing is queued, where no user event stands in the way. Judges nothing. */
@@ -180,21 +209,6 @@ void context_trim(struct session *session, struct context *context);
 
 /* buffer.c */
 void release_held_buffers(struct test *test);
-/* transfer.c */
-void unmap_what_is_left(struct test *test, const struct buffer *buffer);
-/* event.c */
-void complete_user_events(struct test *test);
-/* A handle for the kind on a command's event, which may be NULL. */
-struct event *event_share(struct test *test, cl_event handle);
-/* NULL for none. The caller frees the list. */
-cl_event *event_handles(struct event *const *events, size_t count);
-/* session.c */
-struct device_list {
-    cl_device_id ids[256];
-    cl_uint count;
-    cl_int code;
-};
-struct device_list list_devices(struct trace *trace, cl_platform_id platform);
 /* query.c. With no device, only the platform's fields are set. */
 void query_device(struct trace *trace, cl_platform_id platform, cl_device_id device, struct arena *arena,
                   struct device_info *info);

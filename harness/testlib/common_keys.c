@@ -1,5 +1,6 @@
 /* The keys that a case of any kind may have. */
 #include "testlib/common_keys.h"
+#include "device/calls.h"
 #include "device/trial.h"
 #include "model/kind.h"
 
@@ -31,37 +32,9 @@ static const struct key retry_keys[] = {
     {0},
 };
 
-static const char *const injected_calls[] = {
-    "any",
-    "clCreateContext",
-    "clCreateCommandQueue",
-    "clCreateBuffer",
-    "clCreateSubBuffer",
-    "clCreateImage",
-    "clCreateProgramWithSource",
-    "clBuildProgram",
-    "clCreateKernel",
-    "clSetKernelArg",
-    "clEnqueueNDRangeKernel",
-    "clEnqueueWriteBuffer",
-    "clEnqueueReadBuffer",
-    "clEnqueueCopyBuffer",
-    "clEnqueueFillBuffer",
-    "clEnqueueMapBuffer",
-    "clEnqueueUnmapMemObject",
-    "clEnqueueWriteBufferRect",
-    "clEnqueueReadBufferRect",
-    "clEnqueueCopyBufferRect",
-    "clCreateUserEvent",
-    "clWaitForEvents",
-    "clFlush",
-    "clFinish",
-    NULL,
-};
-
 static const struct key inject_keys[] = {
     {"call", KEY_CHOICE, "The call that fails. It never reaches the driver.", "any", .axis = true,
-     .names = injected_calls},
+     .names = call_names},
     {"error", KEY_ERROR, "What it returns.", "CL_OUT_OF_RESOURCES", .axis = true},
     {"at", KEY_CHOICE, "With `event`, the command runs and its event is taken to have failed.", "call",
      .axis = true, .names = NAMES("call", "event")},

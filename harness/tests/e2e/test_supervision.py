@@ -28,7 +28,7 @@ def test_a_crash_in_a_kernel_costs_one_test(clconform):
 def test_a_crash_names_its_call_its_library_and_what_was_printed(clconform):
     result = clconform(clconform.case(small_cases("a")), *NO_SHRINKING, faulty="crash").results["s/a"]
     assert (result["verdict"], result["call"]) == ("crash", "clEnqueueNDRangeKernel")
-    assert "SIGSEGV in clEnqueueNDRangeKernel(act, global=4, local=1" in result["message"]
+    assert "SIGSEGV in clEnqueueNDRangeKernel(act, work_dim=1, global_work_size=4, local_work_size=1" in result["message"]
     assert any("libfaulty.so" in frame for frame in result["backtrace"][:3])
     assert "faulty" in result["output"]
 
