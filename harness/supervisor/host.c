@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -192,7 +193,10 @@ bool host_has_program(const char *name)
 /* The errno with which writing in the folder would fail, or 0. */
 static int write_error(const char *folder)
 {
+    struct stat status;
     struct statvfs space;
+    if (stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
+        return ENOTDIR;
     if (access(folder, W_OK | X_OK) != 0)
         return errno;
     if (statvfs(folder, &space) != 0)
@@ -202,27 +206,34 @@ static int write_error(const char *folder)
     return is_full ? ENOSPC : 0;
 }
 
-/* A folder that does not exist would be made in the nearest one that does. */
-static char *unusable_on_path(struct arena *arena, const char *folder, int error)
+/* A folder that does not exist would be made in the nearest one that does, unless a broken link is nearer. */
+static bool is_unusable(struct arena *arena, const char *folder, int error)
 {
+    struct stat status;
     char *path = arena_strdup(arena, file_absolute_path(arena, folder));
-    while (write_error(path) == ENOENT && strrchr(path, '/') != path)
+    while (*path == '/' && lstat(path, &status) != 0 && errno == ENOENT)
         *strrchr(path, '/') = '\0';
-    return write_error(write_error(path) == ENOENT ? "/" : path) == error ? xstrdup(folder) : NULL;
+    return write_error(*path ? path : "/") == error;
+}
+
+static bool list_if_unusable(struct arena *arena, const char *folder, int error, struct strbuf *list)
+{
+    if (!is_unusable(arena, folder, error))
+        return false;
+    strbuf_printf(list, "%s%s", list->length ? " or " : "", folder);
+    return true;
 }
 
 /* A driver's own folder lies a level or two down, and one run under sudo leaves that to root. */
-static char *unusable_cache(struct arena *arena, const char *folder, int error)
+static void list_cache(struct arena *arena, const char *folder, int error, struct strbuf *list)
 {
-    char *found = unusable_on_path(arena, folder, error);
-    if (found)
-        return found;
+    if (list_if_unusable(arena, folder, error, list))
+        return;
     glob_t below = {0};
     glob(arena_printf(arena, "%s/{*,*/*}/", folder), GLOB_BRACE, NULL, &below);
-    for (size_t i = 0; i < below.gl_pathc && !found; i++)
-        found = write_error(below.gl_pathv[i]) == error ? xstrdup(below.gl_pathv[i]) : NULL;
+    for (size_t i = 0; i < below.gl_pathc && !list_if_unusable(arena, below.gl_pathv[i], error, list); i++)
+        continue;
     globfree(&below);
-    return found;
 }
 
 /* Whether an entry of the environment is like XDG_CACHE_HOME=/a or SOME_CACHE_DIR=b. */
@@ -234,19 +245,22 @@ static bool names_a_cache(struct arena *arena, const char *entry)
            (strcasestr(name, "DIR") || strchr(entry + length, '/'));
 }
 
-char *host_unusable_folder(int error)
+void host_unusable_folders(int error, struct strbuf *list)
 {
     struct arena arena = {0};
     const char *home = getenv("HOME");
     const char *temporary = getenv("TMPDIR");
-    char *found = NULL;
-    for (char **entry = environ; *entry && !found; entry++)
+    for (char **entry = environ; *entry; entry++)
         if (names_a_cache(&arena, *entry))
-            found = unusable_cache(&arena, strchr(*entry, '=') + 1, error);
-    if (!found && home)
-        found = unusable_cache(&arena, arena_printf(&arena, "%s/.cache", home), error);
-    if (!found)
-        found = unusable_on_path(&arena, temporary && temporary[0] ? temporary : "/tmp", error);
+            list_cache(&arena, strchr(*entry, '=') + 1, error, list);
+    if (home)
+        list_cache(&arena, arena_printf(&arena, "%s/.cache", home), error, list);
+    list_if_unusable(&arena, temporary && temporary[0] ? temporary : "/tmp", error, list);
     arena_release(&arena);
-    return found;
+}
+
+bool host_forbids_running(const char *path)
+{
+    struct statvfs mount;
+    return statvfs(path, &mount) == 0 && (mount.f_flag & ST_NOEXEC);
 }

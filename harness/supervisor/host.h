@@ -14,9 +14,12 @@ struct pairs host_limits(struct arena *arena);
 /* Whether this many more threads can exist at once. It tries. */
 bool host_grants_threads(size_t count);
 bool host_has_program(const char *name);
-/* A folder where drivers keep kernel caches or temporary files, and in which writing fails with `error`
- * (ENOSPC, EROFS or EACCES). NULL if there is none. The caller frees it. */
-char *host_unusable_folder(int error);
+/* Fills the empty `list`, as in "A or B", with the folders where drivers keep kernel caches or temporary
+ * files, and in which writing fails with `error`. ENOENT is for a broken link. Which one a driver uses is not
+ * known. */
+void host_unusable_folders(int error, struct strbuf *list);
+/* Whether the file exists, on a file system that is mounted noexec. */
+bool host_forbids_running(const char *path);
 
 /* The number on the line of `text` that starts with `name`, as in /proc/meminfo, or 0. */
 uint64_t number_after(const char *text, const char *name);

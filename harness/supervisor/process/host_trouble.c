@@ -32,19 +32,42 @@ static bool shows(const struct evidence *evidence, int error)
 
 static bool lacks_folder(const struct evidence *evidence, struct strbuf *cause)
 {
-    static const int errors[] = {ENOSPC, EROFS, EACCES};
+    static const int errors[] = {ENOSPC, EROFS, EACCES, ENOTDIR, ENOENT};
     for (size_t i = 0; i < COUNT_OF(errors); i++) {
-        char *folder = shows(evidence, errors[i]) ? host_unusable_folder(errors[i]) : NULL;
-        if (!folder)
-            continue;
-        strbuf_printf(cause, "the driver cannot write its kernel cache or temporary files: %s: %s", folder,
-                      strerror(errors[i]));
-        free(folder);
-        return true;
+        struct strbuf folders = {0};
+        if (shows(evidence, errors[i]))
+            host_unusable_folders(errors[i], &folders);
+        const bool found = folders.length > 0;
+        if (found)
+            strbuf_printf(cause, "the driver cannot write its kernel cache or temporary files: %s: %s",
+                          strbuf_text(&folders), strerror(errors[i]));
+        strbuf_release(&folders);
+        if (found)
+            return true;
     }
     /* Only a file system with a quota gives this error. */
     strbuf_printf(cause, "the driver cannot write its kernel cache or temporary files: %s", strerror(EDQUOT));
     return shows(evidence, EDQUOT);
+}
+
+/* The dynamic linker puts the file's path before its complaint. Any slash in that line may start the path. */
+static bool lacks_executable_folder(const struct evidence *evidence, struct strbuf *cause)
+{
+    const char *end = strstr(evidence->text, ": failed to map segment");
+    const char *line = end ? memrchr(evidence->text, '\n', (size_t)(end - evidence->text)) : NULL;
+    struct strbuf path = {0};
+    bool found = false;
+    for (const char *at = line ? line : evidence->text; end && at < end && !found; at++) {
+        if (*at != '/')
+            continue;
+        strbuf_truncate(&path, 0);
+        strbuf_add_bytes(&path, at, (size_t)(end - at));
+        found = host_forbids_running(strbuf_text(&path));
+    }
+    /* The file differs from kernel to kernel, so only the driver's output names it. */
+    strbuf_add(cause, "the driver, or its kernel cache, is on a file system that is mounted noexec");
+    strbuf_release(&path);
+    return found;
 }
 
 static bool lacks_linker(const struct evidence *evidence, struct strbuf *cause)
@@ -111,8 +134,10 @@ static const struct shortage {
     /* `cause` counts only where it returns true. */
     bool (*explains)(const struct evidence *evidence, struct strbuf *cause);
 } shortages[] = {
-    {"folder", lacks_folder}, {"linker", lacks_linker},          {"processes", lacks_threads},
-    {"memory", lacks_memory}, {"open-files", lacks_descriptors}, {"file-size", lacks_file_size},
+    {"folder", lacks_folder},       {"folder", lacks_executable_folder},
+    {"linker", lacks_linker},       {"processes", lacks_threads},
+    {"memory", lacks_memory},       {"open-files", lacks_descriptors},
+    {"file-size", lacks_file_size},
 };
 
 /* Whether the driver gave up, as opposed to giving a wrong answer. */

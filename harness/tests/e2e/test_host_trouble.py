@@ -73,8 +73,24 @@ def test_a_cache_that_is_not_writable_is_one_error(clconform):
     assert run.stdout.count("\nERROR ") == 1
 
 
-@pytest.mark.parametrize("options, words", [("size=16k", "No space left"), ("ro", "Read-only")])
-def test_a_cache_on_a_full_or_read_only_file_system(clconform, options, words):
+def test_a_cache_that_is_no_folder(clconform):
+    case = clconform.case("{version: 1, suite: s, cases: [{name: a, kind: scan, size: 100}]}")
+    link = clconform.folder / "link"
+    link.symlink_to("unmounted/cache")
+    for cache, words in ((case, "Not a directory"), (link, "No such file")):
+        # Which folder a driver uses is not known, so another program's must not be named in its place.
+        other = clconform.folder / f"other-{cache.name}"
+        other.symlink_to(cache)
+        env = {"OTHER_CACHE_DIR": str(other), "POCL_CACHE_DIR": str(cache)}
+        run = clconform(case, *FAST, "--out", f"out-{cache.name}", env=env)
+        assert run.status == 3
+        if run.results:  # or else the driver hid its device
+            assert_the_hosts(run, "folder", words)
+            assert all(folder in run.results["s/a"]["message"] for folder in env.values())
+
+
+@pytest.mark.parametrize("options, words", [("size=16k", "No space left"), ("ro", "Read-only"), ("noexec", "noexec")])
+def test_a_cache_on_a_file_system_that_cannot_serve(clconform, options, words):
     wrapper = ["unshare", "-rm", "sh", "-c", f'mount -t tmpfs -o {options} none cache && exec "$@"', "-"]
     case = clconform.case("{version: 1, suite: s, cases: [{name: a, kind: scan, size: 100}]}")
     assert_the_hosts(run_under(clconform, wrapper, case, *FAST, env=cold(clconform)), "folder", words)
@@ -130,7 +146,7 @@ def test_a_cramped_host_excuses_no_defect(clconform):
     assert "failed 3 of 3 times" in details(run.results["s/crashes"])
 
 
-@pytest.mark.parametrize("error", ["ENOSPC", "EACCES", "EAGAIN", "ENOMEM", "EMFILE"])
+@pytest.mark.parametrize("error", ["ENOSPC", "EACCES", "ENOTDIR", "ENOENT", "EAGAIN", "ENOMEM", "EMFILE"])
 def test_a_driver_that_blames_a_sound_host_is_at_fault(clconform, error):
     source = f"""
         #include <errno.h>
