@@ -20,8 +20,10 @@ debian*) readonly BROWSER_PACKAGES=(chromium) ;;
 *) readonly BROWSER_PACKAGES=() ;;
 esac
 
-readonly RUN_PACKAGES=(gcc libc6-dev make cmake ocl-icd-opencl-dev opencl-c-headers pocl-opencl-icd libyaml-dev
-    libjansson-dev)
+readonly LIBRARY_PACKAGES=(ocl-icd-libopencl1 libyaml-0-2 libjansson4 libpcre2-8-0)
+readonly BUILD_PACKAGES=("${LIBRARY_PACKAGES[@]}" gcc libc6-dev make cmake ocl-icd-opencl-dev opencl-c-headers libyaml-dev
+    libjansson-dev libpcre2-dev)
+readonly RUN_PACKAGES=("${BUILD_PACKAGES[@]}" pocl-opencl-icd)
 readonly LINT_PACKAGES=("${RUN_PACKAGES[@]}" libcriterion-dev "${CLANG_PACKAGES[@]}" shellcheck)
 # shellcheck disable=SC2034 # read by test.sh
 readonly TEST_PACKAGES=("${LINT_PACKAGES[@]}" python3-pytest python3-pytest-xdist python3-jsonschema python3-yaml

@@ -1,4 +1,4 @@
-# Finds the three libraries, and sets dependency_libraries. A missing one is reported with its Debian package.
+# Finds the libraries, and sets dependency_libraries. A missing one is reported with its Debian package.
 function(require_library name header package)
     find_path(${name}_INCLUDE_DIR ${header})
     find_library(${name}_LIBRARY ${name})
@@ -11,4 +11,5 @@ endfunction()
 require_library(OpenCL CL/cl.h "ocl-icd-opencl-dev opencl-headers")
 require_library(yaml yaml.h libyaml-dev)
 require_library(jansson jansson.h libjansson-dev)
-set(dependency_libraries ${OpenCL_LIBRARY} ${yaml_LIBRARY} ${jansson_LIBRARY})
+require_library(pcre2-8 pcre2.h libpcre2-dev)
+set(dependency_libraries ${OpenCL_LIBRARY} ${yaml_LIBRARY} ${jansson_LIBRARY} ${pcre2-8_LIBRARY})

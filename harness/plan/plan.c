@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "plan/binding.h"
 #include "plan/first_fingerprint.h"
+#include "plan/list_file.h"
 #include "plan/selection.h"
 #include "plan/sources.h"
 #include "plan/test_id.h"
@@ -69,7 +70,14 @@ static void define_tests(struct plan *plan, const struct row_list *rows, struct 
 
 static void select_tests(struct plan *plan, const struct plan_request *request, struct mistakes *mistakes)
 {
-    select_by_filters(&plan->selected, request, mistakes);
+    struct plan_request expanded = *request;
+    expanded.filters = list_expand(request->filters, &plan->arena, mistakes);
+    expanded.excludes = list_expand(request->excludes, &plan->arena, mistakes);
+    if (mistakes->count == 0 && request->filters.count > 0 && expanded.filters.count == 0)
+        mistake(mistakes, (struct location){.file = request->filters.items[0] + 1},
+                "the list is empty, so --filter selects no test");
+    if (mistakes->count == 0)
+        select_by_filters(&plan->selected, &expanded, mistakes);
     if (mistakes->count == 0 && request->settings.count > 0)
         select_with_settings(&plan->selected, &request->settings, &plan->arena, mistakes);
     for (size_t i = 0; i < request->settings.count; i++)
