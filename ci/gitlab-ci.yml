@@ -1,35 +1,26 @@
-# Runs the default profile on PoCL in four shards, against the known failures in ci/baselines.
-# Include it from .gitlab-ci.yml. To test your own driver, build it first and add --icd.
-
+# A job for another repository to extend: see docs/ci.md. The image must be Debian or Ubuntu.
 .clconform:
   stage: test
   # A baseline is for one version of a driver, so the image must not drift.
   image: debian:12
   timeout: 30 minutes
   variables:
-    POCL_MEMORY_LIMIT: "2"
-
-clconform-shard:
-  extends: .clconform
-  parallel: 4
+    CLCONFORM_REF: main
+    CLCONFORM_OUT: clconform-out
+  cache:
+    key: clconform
+    paths: [.clconform-cache/]
+    when: always
   script:
-    - ci/run.sh --all-devices --baseline ci/baselines --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "shards/$CI_NODE_INDEX"
+    - command -v git || { apt-get update && apt-get install -y --no-install-recommends ca-certificates git; }
+    - source=$(mktemp -d)
+    - git -C "$source" init -q
+    - git -C "$source" fetch -q --depth 1 "${CLCONFORM_URL:?set it to the URL of the clconform repository}" "$CLCONFORM_REF"
+    - git -C "$source" checkout -q FETCH_HEAD
+    - '"$source/ci/job.sh" build'
+    - '"$source/ci/job.sh" run'
   artifacts:
     when: always
-    expire_in: 1 week
-    paths:
-      - shards/*/results.jsonl
-
-# Fails on an unexpected result, and on a shard that is missing or unfinished.
-clconform-report:
-  extends: .clconform
-  needs: [clconform-shard]
-  when: always
-  script:
-    - ci/run.sh report shards/* --out clconform-out
-  artifacts:
-    when: always
-    paths:
-      - clconform-out/
+    paths: [$CLCONFORM_OUT/]
     reports:
-      junit: clconform-out/junit*.xml
+      junit: $CLCONFORM_OUT/junit*.xml
