@@ -20,7 +20,8 @@ static bool add_pattern(struct id_patterns *patterns, const struct list_line *li
 {
     struct location where = line->where;
     if (strlen(line->text) > LONGEST_PATTERN)
-        return mistake(mistakes, where, "the line is longer than the limit of %d characters", LONGEST_PATTERN);
+        return mistake(mistakes, where, "the line is longer than the limit of %d characters",
+                       LONGEST_PATTERN);
     int error = 0;
     PCRE2_SIZE offset = 0;
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)line->text, PCRE2_ZERO_TERMINATED, 0, &error, &offset, NULL);
@@ -30,7 +31,8 @@ static bool add_pattern(struct id_patterns *patterns, const struct list_line *li
         where.column += (uint32_t)offset;
         return mistake(mistakes, where, "not a regular expression: %s", (const char *)cause);
     }
-    patterns->patterns = grow(patterns->patterns, patterns->count, &patterns->capacity, sizeof *patterns->patterns);
+    patterns->patterns =
+        grow(patterns->patterns, patterns->count, &patterns->capacity, sizeof *patterns->patterns);
     patterns->patterns[patterns->count++] = (struct id_pattern){line, code};
     uint32_t back_references = 0;
     pcre2_pattern_info(code, PCRE2_INFO_BACKREFMAX, &back_references);
@@ -61,8 +63,8 @@ const struct list_line *id_patterns_find(const struct id_patterns *patterns, con
     const size_t length = strlen(id);
     const struct list_line *found = NULL;
     for (size_t i = 0; i < patterns->count && !found; i++)
-        if (pcre2_dfa_match(patterns->patterns[i].code, (PCRE2_SPTR)id, length, 0, PCRE2_DFA_SHORTEST, match, NULL,
-                            workspace, WORKSPACE_INTS) >= 0)
+        if (pcre2_dfa_match(patterns->patterns[i].code, (PCRE2_SPTR)id, length, 0, PCRE2_DFA_SHORTEST, match,
+                            NULL, workspace, WORKSPACE_INTS) >= 0)
             found = patterns->patterns[i].line;
     pcre2_match_data_free(match);
     free(workspace);

@@ -24,11 +24,13 @@ static char *read_text(const char *path, struct arena *arena, struct mistakes *m
 
     const struct location file = {.file = path};
     if (!was_read && cause == EFBIG)
-        mistake(mistakes, file, "the list is larger than the limit of %d MiB", (int)(LARGEST_LIST_FILE / MIB));
+        mistake(mistakes, file, "the list is larger than the limit of %d MiB",
+                (int)(LARGEST_LIST_FILE / MIB));
     else if (!was_read)
         mistake(mistakes, file, "cannot read the list: %s", strerror(cause));
     else if (!is_text)
-        mistake(mistakes, location_in_text(path, copy, strlen(copy)), "a NUL character; is this a text file?");
+        mistake(mistakes, location_in_text(path, copy, strlen(copy)),
+                "a NUL character; is this a text file?");
     return was_read && is_text ? copy : NULL;
 }
 
@@ -47,7 +49,8 @@ struct list_file list_file_read(const char *path, struct arena *arena, struct mi
             comment = "";
         } else if (text[0] != '#') {
             lines = grow(lines, count, &capacity, sizeof *lines);
-            lines[count++] = (struct list_line){text, {path, number, 1 + (uint32_t)strspn(whole, " \t")}, comment};
+            lines[count++] =
+                (struct list_line){text, {path, number, 1 + (uint32_t)strspn(whole, " \t")}, comment};
         } else if (!in_comment || !comment[0]) {
             comment = text + strspn(text, "# \t");
         }

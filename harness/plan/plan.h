@@ -15,8 +15,8 @@ extern const char *const profile_names[];
 struct plan_request {
     struct text_list paths; /* files and folders; none means the built-in suites */
     enum profile profile;
-    uint32_t edition; /* 0 for the newest */
-    struct text_list filters; /* globs, or @FILE for a file of them; the excludes too */
+    uint32_t edition;          /* 0 for the newest */
+    struct text_list filters;  /* globs, or @FILE for a file of them; the excludes too */
     const char *filter_option; /* what mistakes call a filter; NULL for --filter */
     struct text_list excludes;
     struct text_list settings; /* KEY=VALUE */

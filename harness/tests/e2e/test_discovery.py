@@ -123,7 +123,8 @@ def test_a_driver_that_dies_while_loading_is_a_result(clconform, mode, verdict, 
 
 @pytest.mark.sanitized
 def test_broken_drivers_do_not_keep_the_others_from_being_tested(clconform):
-    add_driver(clconform, "aborts", '__attribute__((constructor)) void f(void) { puts("last words"); abort(); }')
+    headers = "#include <stdio.h>\n#include <stdlib.h>\n"
+    add_driver(clconform, "aborts", headers + '__attribute__((constructor)) void f(void) { puts("last words"); abort(); }')
     add_driver(clconform, "other", "int unrelated;")
     (clconform.vendors / "gone.icd").write_text("libgone.so.1\n")
     (clconform.vendors / "blank.icd").write_text("")

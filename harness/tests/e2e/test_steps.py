@@ -64,7 +64,7 @@ EVERY_STEP = """\
 - finish: {queue: q}
 - release: [q, gate, last]
 - check: {buffer: a, offset: 1, count: 6, equals: [1, 4-30, 9-30, 16-30, 25-30, 36]}
-- kernel_info: {kernel: add, args: [a, {local: 64}, {int: [0, 0]}], min_local_mem: 64}
+- kernel_info: {kernel: add, args: [a, {local: 64}, {int: [0, 0]}], min_local_mem: 0}
 - build: {name: other, source: "kernel void k(global int *a) { a[0] = N; }", defines: {N: align+1}}
 - launch: {program: other, kernel: k, groups: 1, local: 1, args: [a]}
 - check: {buffer: a, count: 1, equals: align+1}

@@ -58,7 +58,15 @@ uint64_t faulty_local_memory_of(const struct faulty_command *launch)
     faulty_driver.clGetCommandQueueInfo(launch->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
     faulty_driver.clGetKernelWorkGroupInfo(launch->kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes,
                                            &bytes, NULL);
-    return bytes;
+
+    /* The driver below may answer too little: PoCL 6 always answers 0. */
+    const struct faulty_object *kernel = faulty_find(launch->kernel);
+    uint64_t in_arguments = 0;
+    for (cl_uint i = 0; kernel && i < kernel->argument_count; i++)
+        if (kernel->arguments[i].local &&
+            __builtin_add_overflow(in_arguments, kernel->arguments[i].size, &in_arguments))
+            return UINT64_MAX;
+    return bytes > in_arguments ? bytes : in_arguments;
 }
 
 size_t faulty_group_size_of(const struct faulty_command *launch)
