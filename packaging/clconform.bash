@@ -39,6 +39,10 @@ _clconform() {
         _clconform_ids "$program" "$current"
         return
         ;;
+    --wrapper)
+        _clconform_offer -c -- "$current"
+        return
+        ;;
     --icd | --baseline | --out | --junit)
         compopt -o default 2>/dev/null
         return

@@ -137,6 +137,8 @@ static void word_bug_report(struct strbuf *markdown, const struct report_finding
         strbuf_add(markdown, "\nOr with clconform:\n\n");
         strbuf_truncate(&lines, 0);
         strbuf_printf(&lines, "%s\n", rerun_command(test));
+        if (finding->triage && *finding->triage->debug)
+            strbuf_printf(&lines, "%s\n", finding->triage->debug);
         add_block(markdown, strbuf_text(&lines));
     }
     strbuf_release(&lines);

@@ -46,6 +46,8 @@ static void print_in_full(const struct console *console, const struct report_fin
         strbuf_printf(&lines, "file: %s/repro/%s\n", folder, finding->files[i]);
     if (*rerun_command(test))
         strbuf_printf(&lines, "rerun: %s\n", rerun_command(test));
+    if (finding->triage && *finding->triage->debug)
+        strbuf_printf(&lines, "debug: %s\n", finding->triage->debug);
     fputc('\n', console->file);
     console_heading(console, TINT_BAD, verdict_name(test->verdict), test->id, finding->device->label);
     console_block(console, strbuf_text(&lines));

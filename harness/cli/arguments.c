@@ -230,8 +230,12 @@ static bool is_consistent(const struct run_request *request, struct strbuf *erro
     else if (request->junit && names_another_report(request->junit))
         strbuf_printf(error, "--junit %s has the name of another report, and could replace it",
                       request->junit);
+    else if (request->in_process && (request->wrapper || request->resume || request->repeat ||
+                                     request->duration > 0 || request->time_limit > 0))
+        strbuf_add(error, "--in-process runs one test once, with no worker: it takes no --wrapper, --resume, "
+                          "--repeat, --duration or --time-limit");
     else
-        return true;
+        return !request->wrapper || wrapper_is_valid(request->wrapper, error);
     return false;
 }
 

@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -69,8 +70,15 @@ static int dispatch(const struct arguments *arguments)
 static int run_command(const struct arguments *arguments)
 {
     const enum command command = arguments->command;
-    if (command != COMMAND_RUN && command != COMMAND_DEVICES && command != COMMAND_BENCH)
+    const bool starts_workers =
+        command == COMMAND_RUN || command == COMMAND_DEVICES || command == COMMAND_BENCH;
+    if (!starts_workers || arguments->request.in_process)
         return dispatch(arguments);
+    const char *preloaded = getenv("LD_PRELOAD");
+    if (preloaded && strstr(preloaded, "vgpreload_") && !arguments->request.wrapper)
+        fputs("clconform: warning: tests run in other processes, which valgrind checks only with "
+              "--wrapper valgrind\n",
+              stderr);
     const double limit = arguments->request.time_limit;
     const double deadline = limit > 0 ? clock_now() + limit : INFINITY;
     streams_open();

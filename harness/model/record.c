@@ -91,10 +91,15 @@ static const struct field step_fields[] = {
 };
 
 static const struct field finding_fields[] = {
-    {ALWAYS(struct finding_record, signature, TEXT)},   {ALWAYS(struct finding_record, details, LIST), LINES},
-    {FIELD(struct finding_record, program, TEXT)},      {FIELD(struct finding_record, case_file, TEXT)},
-    {FIELD(struct finding_record, rerun, TEXT)},        {FIELD(struct finding_record, reproducer, TEXT)},
-    {FIELD(struct finding_record, files, LIST), LINES}, {0},
+    {ALWAYS(struct finding_record, signature, TEXT)},
+    {ALWAYS(struct finding_record, details, LIST), LINES},
+    {FIELD(struct finding_record, program, TEXT)},
+    {FIELD(struct finding_record, case_file, TEXT)},
+    {FIELD(struct finding_record, rerun, TEXT)},
+    {FIELD(struct finding_record, debug, TEXT)},
+    {FIELD(struct finding_record, reproducer, TEXT)},
+    {FIELD(struct finding_record, files, LIST), LINES},
+    {0},
 };
 
 static const struct field stale_fields[] = {

@@ -116,6 +116,7 @@ struct finding_record {
     const char *program;
     const char *case_file;
     const char *rerun;
+    const char *debug;
     const char *reproducer;
     struct text_list files;
 };

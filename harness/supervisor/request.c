@@ -30,6 +30,8 @@ struct inventory_request request_inventory(const struct run_request *request, st
 {
     /* A driver that hangs while loading must leave the others most of a time limit. */
     const double share = request->time_limit > 0 ? fmax(request->time_limit / 4, 2) : INFINITY;
-    return (struct inventory_request){
-        .icds = request->icds, .timeout = fmin(timeout_of(request), share), .signals = signals};
+    return (struct inventory_request){.icds = request->icds,
+                                      .timeout = fmin(timeout_of(request), share),
+                                      .wrapper = request->wrapper,
+                                      .signals = signals};
 }

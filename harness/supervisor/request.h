@@ -30,6 +30,8 @@ struct run_request {
     bool strict;
     bool fail_fast;
     bool resume;
+    bool in_process;
+    const char *wrapper;
     const char *out;
     const char *junit;
 };

@@ -5,6 +5,7 @@
 #include "supervisor/complain.h"
 #include "supervisor/discovery/environment.h"
 #include "supervisor/discovery/labels.h"
+#include "supervisor/in_process.h"
 #include "supervisor/records.h"
 #include "supervisor/resume.h"
 #include "supervisor/supervisor.h"
@@ -32,13 +33,22 @@ static bool baseline_is_sound(const struct run *run, const char *owner, struct s
     return loaded;
 }
 
+static bool fits_in_process(const struct run *run, size_t count, const char *what, struct strbuf *error)
+{
+    if (run->request->in_process && count > 1)
+        strbuf_printf(error, "clconform: --in-process runs one test on one device, and %zu %s\n", count,
+                      what);
+    return !run->request->in_process || count <= 1;
+}
+
 /* All that can be found wrong without loading a driver. */
 static enum exit_status check_input(struct run *run, struct strbuf *error)
 {
     const struct run_request *request = run->request;
     run->plan = plan_load(&request->plan, error);
     complain(error);
-    if (!run->plan || !load_after(run, error) || !baseline_is_sound(run, "host", error))
+    if (!run->plan || !load_after(run, error) || !baseline_is_sound(run, "host", error) ||
+        !fits_in_process(run, plan_count(run->plan), "tests are selected: give --filter a whole id", error))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < request->baselines.count; i++)
         output_protect_baseline(&run->output, request->baselines.items[i]);
@@ -72,11 +82,13 @@ static bool find_targets(struct run *run, struct strbuf *error)
         !run->signals.stop)
         text_list_add(&run->problems, &run->arena, strbuf_text(&problem));
     strbuf_release(&problem);
+    if (!fits_in_process(run, selection.count, "devices are selected: choose one with --device", error))
+        return false;
     run->targets = arena_alloc(&run->arena, selection.count, sizeof *run->targets);
     for (size_t i = 0; i < selection.count; i++)
         if (!add_target(run, selection.devices[i], error))
             return false;
-    if (request->plan.shard <= 1 && !run->signals.stop)
+    if (request->plan.shard <= 1 && !request->in_process && !run->signals.stop)
         run->shared_process = inventory_try_together(&run->inventory, &search);
     return true;
 }
@@ -114,7 +126,9 @@ static enum exit_status test_and_report(struct run *run, struct strbuf *error)
 {
     const struct run_request *request = run->request;
     record_discovery(run);
-    if (run->target_count)
+    if (run->target_count && request->in_process && plan_count(run->plan) && !run->signals.stop)
+        run_in_process(run);
+    else if (run->target_count)
         supervise(run);
     if (run->signals.stop)
         run->stop = STOP_SIGNAL;

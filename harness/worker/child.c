@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,8 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -30,10 +33,12 @@ struct link {
     void *ballast; /* given up where the JSON writer cannot have its few bytes */
 };
 
-static void tie_to_supervisor(const char *supervisor)
+static void tie_to_supervisor(void)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != (pid_t)strtol(supervisor, NULL, 10))
+    /* The supervisor may have died before that. */
+    struct pollfd ends[] = {{.fd = CHANNEL_DESCRIPTOR}, {.fd = SHARED_DESCRIPTOR}};
+    if (poll(ends, COUNT_OF(ends), 0) != 0 || isfdtype(CHANNEL_DESCRIPTOR, S_IFSOCK) != 1)
         die("this subcommand is for clconform's own use");
     prctl(PR_SET_NAME, "clconform");
     /* A limit of 1 is the one that also stops a dump through a pipe, which ignores 0. */
@@ -46,9 +51,9 @@ static void tie_to_supervisor(const char *supervisor)
     }
 }
 
-static struct link link_open(const char *supervisor)
+static struct link link_open(void)
 {
-    tie_to_supervisor(supervisor);
+    tie_to_supervisor();
     setvbuf(stdout, NULL, _IONBF, 0);
     const struct link link = {
         .channel = fcntl(CHANNEL_DESCRIPTOR, F_DUPFD_CLOEXEC, HIDDEN_DESCRIPTOR),
@@ -60,6 +65,8 @@ static struct link link_open(const char *supervisor)
         die("cannot reach the supervisor");
     close(CHANNEL_DESCRIPTOR);
     close(SHARED_DESCRIPTOR);
+    link.shared->pid = getpid();
+    link.shared->code = (struct code_map){own_code(), c_library_code()};
     crash_note_attach(&link.shared->crash);
     return link;
 }
@@ -116,13 +123,13 @@ static void describe_library(struct survey *survey, const char *library, struct 
 
 void probe_main(int count, char **words)
 {
-    struct link link = link_open(count > 0 ? words[0] : "-1");
+    struct link link = link_open();
     json_t *shown = device_survey(&link.shared->trace);
     json_object_set_new(shown, "type", json_string("survey"));
     struct record *message = record_from_json(shown, 0);
-    const bool is_ignored = count > 2 && !message->survey.platforms.count;
-    if (count > 1 && !is_ignored)
-        describe_library(&message->survey, words[1], &message->arena);
+    const bool is_ignored = count > 1 && !message->survey.platforms.count;
+    if (count > 0 && !is_ignored)
+        describe_library(&message->survey, words[0], &message->arena);
     message->survey.libraries = loaded_libraries(&message->arena);
     send_message(&link, message);
     _exit(0);
@@ -148,10 +155,12 @@ static void run_job(struct link *link, struct session *session, const char *line
 
 void worker_main(int count, char **words)
 {
-    struct link link = link_open(count == 3 ? words[0] : "-1");
+    struct link link = link_open();
+    if (count != 2)
+        die("a worker needs a platform and a device");
     struct strbuf error = {0};
     struct session *session =
-        session_open(strtoul(words[1], NULL, 10), strtoul(words[2], NULL, 10), &link.shared->trace, &error);
+        session_open(strtoul(words[0], NULL, 10), strtoul(words[1], NULL, 10), &link.shared->trace, &error);
     send_message(&link, &(struct record){.type = RECORD_READY, .ready.error = strbuf_text(&error)});
     if (!session)
         _exit(0);

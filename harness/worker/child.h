@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/allocator.h"
 #include "device/trace.h"
 #include "worker/crash_note.h"
 
@@ -13,7 +14,15 @@ enum {
     SHARED_DESCRIPTOR = 4
 };
 
+/* Where these lie in the child. */
+struct code_map {
+    struct code_range harness;
+    struct code_range c_library;
+};
+
 struct shared_page {
+    int32_t pid; /* 0 until the child has begun */
+    struct code_map code;
     struct trace trace;
     struct crash_note crash;
 };
@@ -22,10 +31,10 @@ struct shared_page {
 #define PROBE_COMMAND "--internal-probe"
 #define WORKER_COMMAND "--internal-worker"
 
-/* SUPERVISOR [LIBRARY [optional]]: sends one `survey`. Where the loader was shown LIBRARY alone, it also says
+/* [LIBRARY [optional]]: sends one `survey`. Where the loader was shown LIBRARY alone, it also says
  * how that loads, unless it is optional and the loader has passed over it. */
 _Noreturn void probe_main(int count, char **words);
 
-/* SUPERVISOR PLATFORM DEVICE: sends `ready`, then runs each job that it receives, and sends its records and
+/* PLATFORM DEVICE: sends `ready`, then runs each job that it receives, and sends its records and
  * its `result`. */
 _Noreturn void worker_main(int count, char **words);

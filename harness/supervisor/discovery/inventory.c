@@ -65,7 +65,7 @@ static struct driver driver_from(struct inventory *inventory, const struct icd *
                                  const struct probe_run *probe)
 {
     struct record *message = probe->survey ? probe->survey : record_new(RECORD_SURVEY);
-    struct driver driver = {*icd, probe->vendors, &message->survey, probe->failure,
+    struct driver driver = {*icd, probe->setting, &message->survey, probe->failure,
                             probe->survey || probe->failure};
     record_list_add(&inventory->surveys, message);
     record_release(message);
@@ -100,7 +100,8 @@ static void probe_drivers(struct inventory *inventory, const struct icd_list *ic
     struct probe_run *probes = arena_alloc(arena, icds->count, sizeof *probes);
     for (size_t i = 0; i < icds->count; i++) {
         const struct icd *icd = &icds->items[i];
-        probes[i].vendors =
+        probes[i].setting.wrapper = request->wrapper;
+        probes[i].setting.vendors =
             icd->is_linked ? NULL : show_to_loader(inventory, arena_printf(arena, "%zu", i), icd);
         probes[i].library = icd->library;
         probes[i].is_optional = icd->is_nested;
@@ -160,10 +161,16 @@ bool inventory_take(struct inventory *inventory, const struct inventory_request 
     return found;
 }
 
-void inventory_release(struct inventory *inventory)
+void inventory_remove_folder(struct inventory *inventory)
 {
     if (inventory->folder)
         remove_folder(inventory->folder);
+    inventory->folder = NULL;
+}
+
+void inventory_release(struct inventory *inventory)
+{
+    inventory_remove_folder(inventory);
     for (size_t i = 0; i < inventory->driver_count; i++)
         result_free(inventory->drivers[i].failure);
     record_list_release(&inventory->surveys);
@@ -205,14 +212,14 @@ static struct result *judge_together(const struct probe_run *probe, size_t drive
 
 struct result *inventory_try_together(struct inventory *inventory, const struct inventory_request *request)
 {
-    struct probe_run probe = {.who = "one that loaded them all"};
+    struct probe_run probe = {.setting.wrapper = request->wrapper, .who = "one that loaded them all"};
     size_t drivers = 0;
     size_t devices = 0;
     for (size_t i = 0; i < inventory->driver_count; i++) {
         const struct driver *driver = &inventory->drivers[i];
         if (driver->failure || !driver->survey->platforms.count)
             continue;
-        probe.vendors = show_to_loader(inventory, "together", &driver->icd);
+        probe.setting.vendors = show_to_loader(inventory, "together", &driver->icd);
         drivers++;
         devices += survey_device_count(driver->survey);
     }

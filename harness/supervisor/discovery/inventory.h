@@ -4,11 +4,13 @@
 #include "model/record.h"
 #include "supervisor/discovery/icd.h"
 #include "supervisor/discovery/loader.h"
+#include "supervisor/process/command.h"
 #include "supervisor/process/signals.h"
 
 struct driver {
     struct icd icd;
-    const char *vendors; /* a private folder that shows a loader this driver alone; NULL for a linked one */
+    struct child_setting
+        setting; /* its private folder shows a loader this driver alone; a linked one has none */
     const struct survey *survey; /* empty where it sent none */
     struct result *failure;      /* where it did not load, or would not in an application */
     bool was_probed;             /* false where a signal came first */
@@ -37,13 +39,15 @@ struct inventory {
 struct inventory_request {
     struct text_list icds; /* as icd_find() takes them */
     double timeout;        /* for a driver to load */
+    const char *wrapper;
     struct signals *signals;
 };
 
 /* Returns false for bad input, with the cause appended to `error`. A stop signal leaves it partly filled. */
 bool inventory_take(struct inventory *inventory, const struct inventory_request *request,
                     struct strbuf *error);
-/* Removes the private folders too, so no worker may start afterwards. */
+/* No worker may start after either of these. */
+void inventory_remove_folder(struct inventory *inventory);
 void inventory_release(struct inventory *inventory);
 
 size_t survey_device_count(const struct survey *survey);

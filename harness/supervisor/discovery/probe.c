@@ -2,13 +2,12 @@
 
 #include "base/clock.h"
 #include "model/judge.h"
+#include "supervisor/process/checker_result.h"
 #include "supervisor/process/crash_report.h"
 #include "supervisor/process/stall.h"
 #include "worker/child.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     MOST_AT_ONCE = 16
@@ -22,12 +21,10 @@ struct child {
 
 static void start(struct child *child, struct probe_run *probe)
 {
-    char supervisor[16];
-    snprintf(supervisor, sizeof supervisor, "%d", (int)getpid());
-    const char *const arguments[] = {PROBE_COMMAND, supervisor, probe->library,
-                                     probe->is_optional ? "optional" : NULL, NULL};
+    const char *const arguments[] = {PROBE_COMMAND, probe->library, probe->is_optional ? "optional" : NULL,
+                                     NULL};
     struct strbuf error = {0};
-    if (process_start(&child->process, arguments, probe->vendors, &error))
+    if (process_start(&child->process, arguments, probe->setting, &error))
         stall_reset(&child->stall, &child->process);
     else
         probe->failure = result_observed(SYMPTOM_MISTAKE, "%s", strbuf_text(&error));
@@ -63,7 +60,7 @@ static void examine(struct child *child, struct probe_run *probe, double timeout
     } else if (message || process->garbled) {
         probe->failure = result_observed(SYMPTOM_MISTAKE, "%s sent a damaged message", probe->who);
     } else if (process->ended || (stalled && process->shared->crash.signal)) {
-        probe->failure = crash_report_death(&scene);
+        probe->failure = checker_result(process, crash_report_death(&scene));
     } else if (stalled) {
         probe->failure = crash_report_hang(&scene, stall_seconds(&child->stall));
     }

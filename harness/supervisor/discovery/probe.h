@@ -2,11 +2,12 @@
 #pragma once
 
 #include "model/record.h"
+#include "supervisor/process/command.h"
 #include "supervisor/process/signals.h"
 
 struct probe_run {
-    const char *vendors; /* the folder of .icd files that it sees, as process_start() takes it */
-    const char *library; /* the one driver in that folder, or NULL */
+    struct child_setting setting;
+    const char *library; /* the one driver in its folder of vendors, or NULL */
     bool is_optional;    /* the loader may pass over that driver, which is then not loaded */
     const char *who;     /* what a failure's message calls the process */
     /* The caller receives one of these two, or neither after a stop signal. */

@@ -70,6 +70,10 @@ static void handle(struct pool *pool, struct pool_slot *slot, struct news news)
         timing_learn(&device->timing, &slot->job, news.result, slot->worker.longest_stall);
         emit(pool, slot, (struct pool_event){.type = POOL_RESULT, .result = news.result});
         break;
+    case NEWS_CHECKER_AT_START:
+        emit(pool, slot,
+             (struct pool_event){.type = POOL_INCIDENT, .result = news.result, .id = "discovery/checker"});
+        break;
     case NEWS_FAILED_START:
     case NEWS_DIED_IDLE:
         if (++device->failed_starts >= MOST_FAILED_STARTS && !device->loss)

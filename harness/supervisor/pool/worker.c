@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "model/judge.h"
 #include "supervisor/pool/timeout.h"
+#include "supervisor/process/checker_result.h"
 #include "supervisor/process/crash_report.h"
 #include "worker/child.h"
 #include "worker/message.h"
@@ -10,22 +11,20 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* A crash handler can deadlock on a lock that the crashed code holds. */
 static const struct stall_limit handler_limit = {.asleep = 3, .computing = 3};
 
 struct news worker_start(struct worker *worker, const struct device *device)
 {
-    char numbers[3][24];
-    snprintf(numbers[0], sizeof numbers[0], "%d", (int)getpid());
-    snprintf(numbers[1], sizeof numbers[1], "%zu", device->platform);
-    snprintf(numbers[2], sizeof numbers[2], "%zu", device->position);
-    const char *const arguments[] = {WORKER_COMMAND, numbers[0], numbers[1], numbers[2], NULL};
+    char numbers[2][24];
+    snprintf(numbers[0], sizeof numbers[0], "%zu", device->platform);
+    snprintf(numbers[1], sizeof numbers[1], "%zu", device->position);
+    const char *const arguments[] = {WORKER_COMMAND, numbers[0], numbers[1], NULL};
     *worker = (struct worker){.device = device};
     struct strbuf error = {0};
     struct news news = {0};
-    if (process_start(&worker->process, arguments, device->driver->vendors, &error)) {
+    if (process_start(&worker->process, arguments, device->driver->setting, &error)) {
         worker->state = WORKER_STARTING;
         stall_reset(&worker->stall, &worker->process);
     } else {
@@ -83,6 +82,7 @@ static void stamp(const struct worker *worker, struct result *result)
 /* The worker's last news, of the type that fits what it was doing. */
 static struct news end_with(struct worker *worker, struct result *result)
 {
+    result = checker_result(&worker->process, result);
     struct news news = {.type = NEWS_RESULT, .result = result};
     if (worker->state == WORKER_BUSY) {
         stamp(worker, result);
@@ -113,14 +113,17 @@ struct news worker_give_up(struct worker *worker)
 
 static struct news accept_result(struct worker *worker, struct result *result)
 {
-    const bool unfit = result->tainted || verdict_severity(result->verdict) > verdict_severity(VERDICT_WARN);
+    /* A checker reports each site only once in a process, and the next test must not pass for that. */
+    checker_log_flush(&worker->process.checkers);
+    const bool unfit = result->tainted || worker->process.checkers.count ||
+                       verdict_severity(result->verdict) > verdict_severity(VERDICT_WARN);
     result->tainted = false;
     stamp(worker, result);
     char *output = process_take_output(&worker->process);
     result->output = arena_strdup(&result->arena, output);
     free(output);
     const struct crash_scene scene = scene_of(worker);
-    result = crash_report_check_host(&scene, result);
+    result = checker_result(&worker->process, crash_report_check_host(&scene, result));
     worker->state = WORKER_IDLE;
     if (unfit)
         worker_retire(worker);
@@ -132,6 +135,18 @@ static struct news fail_to_open(struct worker *worker, const char *cause)
     const struct crash_scene scene = scene_of(worker);
     struct result *result = result_observed(SYMPTOM_MISTAKE, "a worker cannot open the device: %s", cause);
     return end_with(worker, crash_report_check_host(&scene, crash_report_attach(&scene, result)));
+}
+
+/* What a checker reports while the driver loads is no part of the first test. */
+static struct news accept_ready(struct worker *worker)
+{
+    worker->state = WORKER_IDLE;
+    checker_log_flush(&worker->process.checkers);
+    if (!worker->process.checkers.count)
+        return (struct news){0};
+    free(process_take_output(&worker->process));
+    return (struct news){.type = NEWS_CHECKER_AT_START,
+                         .result = checker_result(&worker->process, result_observed(SYMPTOM_NONE, "loaded"))};
 }
 
 /* Takes the message over. */
@@ -150,7 +165,7 @@ static struct news accept(struct worker *worker, struct record *message)
     } else if (*message->ready.error) {
         news = fail_to_open(worker, message->ready.error);
     } else {
-        worker->state = WORKER_IDLE;
+        news = accept_ready(worker);
     }
     record_release(message);
     return news;

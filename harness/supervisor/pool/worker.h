@@ -27,10 +27,11 @@ struct worker {
 
 enum news_type {
     NEWS_NONE,
-    NEWS_RECORD,       /* a `retry` or a `measurement` */
-    NEWS_RESULT,       /* of the job, which may be the worker's death */
-    NEWS_FAILED_START, /* with a result that says how */
-    NEWS_DIED_IDLE     /* likewise */
+    NEWS_RECORD,          /* a `retry` or a `measurement` */
+    NEWS_RESULT,          /* of the job, which may be the worker's death */
+    NEWS_FAILED_START,    /* with a result that says how */
+    NEWS_DIED_IDLE,       /* likewise */
+    NEWS_CHECKER_AT_START /* it is ready, and the result has what a checker said meanwhile */
 };
 
 /* The receiver owns the record or the result. */

@@ -3,6 +3,7 @@
 #include "model/codes.h"
 #include "model/judge.h"
 #include "supervisor/host.h"
+#include "supervisor/process/checker_result.h"
 #include "supervisor/process/host_trouble.h"
 #include "supervisor/process/signals.h"
 
@@ -133,6 +134,11 @@ static struct result *not_the_drivers(const struct crash_scene *scene, int numbe
         return result_observed(SYMPTOM_MISTAKE, "the harness gave up: %.*s", (int)strcspn(cause, "\n"),
                                cause);
     }
+    if (scene->process->is_wrapped && !scene->process->shared->pid)
+        return result_observed(SYMPTOM_MISTAKE,
+                               "the command of --wrapper ended before it had started clconform");
+    if (sanitizer_stopped_driver(scene->process))
+        return NULL;
     if (strstr(output, "Sanitizer: ") || (!number && strstr(output, ": runtime error: ")))
         return result_observed(SYMPTOM_MISTAKE, "a sanitizer stopped %s", scene->who);
     /* At the hard limit the signal is SIGKILL. */

@@ -75,42 +75,8 @@ static bool connect_ends(struct process *process, struct child_ends *ends)
            fcntl(process->output, F_SETFL, O_NONBLOCK) == 0;
 }
 
-static bool sets(const char *entry, const char *name)
-{
-    const size_t length = strlen(name);
-    return strncmp(entry, name, length) == 0 && entry[length] == '=';
-}
-
-static char **child_environment(const char *vendors, struct arena *arena)
-{
-    if (!vendors)
-        return environ;
-    size_t count = 0;
-    while (environ[count])
-        count++;
-    char **entries = arena_alloc(arena, count + 2, sizeof *entries);
-    /* CUDA's loader finds nothing in a folder that is named without the last slash. */
-    entries[0] = arena_printf(arena, "OCL_ICD_VENDORS=%s/", vendors);
-    for (size_t from = 0, to = 1; from < count; from++)
-        if (!sets(environ[from], "OCL_ICD_VENDORS") && !sets(environ[from], "OCL_ICD_FILENAMES"))
-            entries[to++] = environ[from];
-    return entries;
-}
-
-static char **child_arguments(const char *const *arguments, struct arena *arena)
-{
-    size_t count = 0;
-    while (arguments[count])
-        count++;
-    char **words = arena_alloc(arena, count + 2, sizeof *words);
-    words[0] = arena_strdup(arena, "clconform");
-    for (size_t i = 0; i < count; i++)
-        words[i + 1] = arena_strdup(arena, arguments[i]);
-    return words;
-}
-
 /* Returns 0 or an errno value. */
-static int spawn(pid_t *pid, const struct child_ends *ends, char **arguments, char **environment)
+static int spawn(pid_t *pid, const struct child_ends *ends, struct child_command command)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -131,8 +97,8 @@ static int spawn(pid_t *pid, const struct child_ends *ends, char **arguments, ch
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
-    /* This name still means the same program after the file has been rebuilt or removed. */
-    const int cause = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, arguments, environment);
+    const int cause =
+        posix_spawnp(pid, command.program, &actions, &attributes, command.arguments, command.environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
@@ -147,18 +113,18 @@ static void release_ends(struct process *process)
     strbuf_release(&process->received);
     strbuf_release(&process->unsent);
     strbuf_release(&process->printed);
+    checker_log_release(&process->checkers);
     *process = (struct process){0};
 }
 
-bool process_start(struct process *process, const char *const *arguments, const char *vendors,
+bool process_start(struct process *process, const char *const *arguments, struct child_setting setting,
                    struct strbuf *error)
 {
-    *process = (struct process){.channel = -1, .output = -1};
+    *process = (struct process){.channel = -1, .output = -1, .is_wrapped = setting.wrapper != NULL};
     struct child_ends ends = {-1, -1, -1};
     struct arena arena = {0};
     const int cause = connect_ends(process, &ends)
-                          ? spawn(&process->pid, &ends, child_arguments(arguments, &arena),
-                                  child_environment(vendors, &arena))
+                          ? spawn(&process->pid, &ends, child_command(arguments, setting, &arena))
                           : errno;
     arena_release(&arena);
     close_descriptor(&ends.channel);
@@ -212,7 +178,10 @@ static void read_available(int *descriptor, struct strbuf *into)
 static void read_output(struct process *process)
 {
     struct strbuf *printed = &process->printed;
+    const size_t before = printed->length;
     read_available(&process->output, printed);
+    checker_log_read(&process->checkers, strbuf_text(printed) + before, printed->length - before,
+                     &process->shared->code);
     if (printed->length <= OUTPUT_HEAD + OUTPUT_TAIL)
         return;
     process->printed_dropped += printed->length - OUTPUT_HEAD - OUTPUT_TAIL;
@@ -258,6 +227,8 @@ void process_pump(struct process *process)
     if (!process->garbled)
         read_available(&process->channel, &process->received);
     read_output(process);
+    if (process->ended)
+        checker_log_flush(&process->checkers);
 }
 
 void process_send(struct process *process, const json_t *message)
@@ -303,11 +274,17 @@ char *process_take_output(struct process *process)
     return strbuf_take(&text);
 }
 
+/* A wrapper may have started the worker as a child of its own. */
+static pid_t working_pid(const struct process *process)
+{
+    return process->is_wrapped && process->shared->pid > 0 ? process->shared->pid : process->pid;
+}
+
 /* The text of /proc/PID/status, which the caller frees. It is empty once the process has ended. */
 static char *read_status(const struct process *process)
 {
     char path[64];
-    snprintf(path, sizeof path, "/proc/%d/status", (int)process->pid);
+    snprintf(path, sizeof path, "/proc/%d/status", (int)working_pid(process));
     struct strbuf status = {0};
     if (process->pid && !process->ended)
         file_read(path, 64 * KIB, &status);
@@ -342,7 +319,7 @@ double process_cpu_seconds(const struct process *process)
 {
     clockid_t clock = 0;
     struct timespec used;
-    if (clock_getcpuclockid(process->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+    if (clock_getcpuclockid(working_pid(process), &clock) != 0 || clock_gettime(clock, &used) != 0)
         return 0;
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
@@ -364,7 +341,7 @@ static bool thread_is_runnable(const char *folder, const char *thread)
 bool process_is_runnable(const struct process *process)
 {
     char folder[64];
-    snprintf(folder, sizeof folder, "/proc/%d/task", (int)process->pid);
+    snprintf(folder, sizeof folder, "/proc/%d/task", (int)working_pid(process));
     DIR *threads = opendir(folder);
     if (!threads)
         return false;

@@ -4,7 +4,8 @@
 
 #include "base/strbuf.h"
 #include "model/record.h"
-#include "worker/child.h"
+#include "supervisor/process/checker_log.h"
+#include "supervisor/process/command.h"
 
 #include <poll.h>
 #include <sys/types.h>
@@ -27,16 +28,16 @@ struct process {
     size_t unsent_start;
     struct strbuf printed; /* the beginning and the end of what it printed */
     uint64_t printed_dropped;
+    struct checker_log checkers;
+    bool is_wrapped;
     bool garbled; /* it sent something that is no message */
     bool ended;
     int status;         /* as waitpid() gives it, once ended */
     double cpu_seconds; /* in all, once ended */
 };
 
-/* `arguments` follow the program's name and end in NULL. `vendors` is the only folder of .icd files that the
- * child's loader will see, or NULL to leave that to the environment. On failure it appends the cause to
- * `error`. */
-bool process_start(struct process *process, const char *const *arguments, const char *vendors,
+/* `arguments` follow the program's name and end in NULL. On failure it appends the cause to `error`. */
+bool process_start(struct process *process, const char *const *arguments, struct child_setting setting,
                    struct strbuf *error);
 /* Kills the whole process group. The process has not `ended` until process_pump() says so. */
 void process_kill(const struct process *process);

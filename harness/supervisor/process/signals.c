@@ -32,6 +32,17 @@ void signals_open(struct signals *signals)
         die("cannot watch for signals: %s", strerror(errno));
 }
 
+void signals_close(struct signals *signals)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    close(signals->descriptor);
+    signals->descriptor = -1;
+}
+
 void signals_wait(struct signals *signals, struct pollfd *entries, size_t count, double seconds)
 {
     entries[count] = (struct pollfd){.fd = signals->descriptor, .events = POLLIN};

@@ -10,8 +10,10 @@ struct signals {
     int stop; /* the first of SIGINT, SIGTERM and SIGHUP to arrive, or 0 */
 };
 
-/* Holds for the rest of the process. A closed pipe or a limit on file size then shows as a failed write. */
+/* From here on, a closed pipe or a limit on file size then shows as a failed write. */
 void signals_open(struct signals *signals);
+/* Gives every signal its usual effect again. */
+void signals_close(struct signals *signals);
 /* Waits for one of `entries`, a signal, the end of a child, or `seconds`. `entries` must have room for one
  * more than `count`. */
 void signals_wait(struct signals *signals, struct pollfd *entries, size_t count, double seconds);

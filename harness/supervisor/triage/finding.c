@@ -269,6 +269,13 @@ static void add_reproducer(struct finding *finding)
     json_decref(measurements);
 }
 
+static void add_debug_line(struct finding *finding)
+{
+    char *line = debug_line(finding->run, finding->test, finding->prelude, finding->shrinker.settings);
+    finding->record->finding.debug = arena_strdup(&finding->record->arena, line);
+    free(line);
+}
+
 static void record_finding(struct finding *finding)
 {
     struct description description = describe(&finding->shrinker.smallest);
@@ -283,6 +290,8 @@ static void record_finding(struct finding *finding)
     const bool has_own = result->after_earlier && result->is_recorded;
     finding->record->finding.rerun = arena_strdup(&finding->record->arena, has_own ? result->rerun : line);
     free(line);
+    if (result->symptom == SYMPTOM_CRASH || result->symptom == SYMPTOM_HANG)
+        add_debug_line(finding);
     add_reproducer(finding);
     record_about(finding->run, finding->test, *finding->record);
     record_release(finding->record);

@@ -98,14 +98,17 @@ static void add_out(struct strbuf *line, const char *out, struct arena *arena)
     free(real);
 }
 
-char *rerun_line(struct run *run, const struct planned_test *test, struct prelude prelude,
-                 struct pairs settings)
+static char *command_line(struct run *run, const struct planned_test *test, struct prelude prelude,
+                          struct pairs settings, bool debugs)
 {
     const struct run_request *request = run->request;
     const char *program = request->command.items[0];
     struct arena arena = {0};
     struct strbuf line = {0};
     add_environment(&line, run->environment);
+    if (debugs)
+        strbuf_printf(&line, "%s%s", line.length ? " " : "",
+                      request->wrapper ? request->wrapper : "gdb --args");
     add_word(&line, strchr(program, '/') ? file_absolute_path(&arena, program) : program);
     if (test->job.spec->file && !prelude.count)
         add_word(&line, file_absolute_path(&arena, test->job.spec->file));
@@ -117,7 +120,23 @@ char *rerun_line(struct run *run, const struct planned_test *test, struct prelud
     add_prelude(&line, run, prelude, &arena);
     add_option(&line, "--filter", plan_filter_id(run->plan, test->index, &arena));
     add_settings(&line, request->plan.settings, settings, &arena);
+    if (debugs || request->in_process)
+        add_word(&line, "--in-process");
+    else if (request->wrapper)
+        add_option(&line, "--wrapper", request->wrapper);
     add_out(&line, request->out, &arena);
     arena_release(&arena);
     return strbuf_take(&line);
+}
+
+char *rerun_line(struct run *run, const struct planned_test *test, struct prelude prelude,
+                 struct pairs settings)
+{
+    return command_line(run, test, prelude, settings, false);
+}
+
+char *debug_line(struct run *run, const struct planned_test *test, struct prelude prelude,
+                 struct pairs settings)
+{
+    return command_line(run, test, prelude, settings, true);
 }

@@ -97,6 +97,7 @@ class Harness:
 
     def __init__(self, folder: Path, log: TextIO | None = None) -> None:
         self.log = log
+        self.expects_sanitizer_report = False
         self.folder = folder
         self.state = folder / "faulty-state"
         self.vendors = folder / "pocl-only"
@@ -158,7 +159,7 @@ class Harness:
         out = words[words.index("--out") + 1] if "--out" in words[:-1] else "clconform-out"
         run = Run(process.returncode, stdout or "", stderr or "", self.folder / out)
         print(f"$ {shlex.join(process.args)}\n{run.output[-8000:]}[exit status {run.status}]", file=self.log)
-        assert not any(report in run.output for report in SANITIZER_REPORTS)
+        assert self.expects_sanitizer_report or not any(report in run.output for report in SANITIZER_REPORTS)
         return run
 
     def __call__(

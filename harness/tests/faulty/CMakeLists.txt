@@ -1,9 +1,10 @@
 find_package(Threads REQUIRED)
 
-file(GLOB FAULTY_SOURCES CONFIGURE_DEPENDS layer/*.c modes/*.c)
+file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)
+file(GLOB mode_sources CONFIGURE_DEPENDS modes/*.c)
 
 # Reproducers are built by a plain `cc` and load this layer, so it cannot depend on a sanitizer's runtime.
-add_library(faulty-objects OBJECT ${FAULTY_SOURCES})
+add_library(faulty-objects OBJECT ${layer_sources} ${mode_sources})
 set_target_properties(faulty-objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(faulty-objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(faulty-objects PUBLIC _GNU_SOURCE)
@@ -19,3 +20,18 @@ set_target_properties(faulty PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_
 add_executable(faulty-modes list_modes.c)
 target_link_libraries(faulty-modes PRIVATE faulty-objects)
 set_target_properties(faulty-modes PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+
+# The layer as a vendor would build a driver with a sanitizer, in the one file that needs it.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    add_library(faulty-layer OBJECT ${layer_sources})
+    set_target_properties(faulty-layer PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_include_directories(faulty-layer PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    foreach(sanitizer address undefined thread)
+        add_library(faulty-${sanitizer} MODULE modes/checker_errors.c)
+        target_compile_options(faulty-${sanitizer} PRIVATE -fsanitize=${sanitizer} -O0 -g)
+        target_link_options(faulty-${sanitizer} PRIVATE -fsanitize=${sanitizer})
+        target_link_libraries(faulty-${sanitizer} PRIVATE faulty-layer)
+        set_target_properties(faulty-${sanitizer} PROPERTIES C_VISIBILITY_PRESET hidden
+                                                             LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+    endforeach()
+endif()

@@ -54,6 +54,10 @@ void *faulty_resize(void *memory, size_t size)
 {
     void *resized = realloc(memory, size);
 
+    /* The harness may have failed this allocation on purpose, and the layer is to have no defect of its own.
+     */
+    if (!resized)
+        resized = realloc(memory, size);
     if (!resized)
         faulty_abort("no memory for the layer's own %zu bytes", size);
     return resized;

@@ -1,0 +1,73 @@
+#include "supervisor/in_process.h"
+
+#include "base/clock.h"
+#include "supervisor/records.h"
+#include "worker/runner.h"
+
+struct listener {
+    struct run *run;
+    const struct planned_test *test; /* NULL for a test of --after */
+};
+
+static void take_record(void *state, json_t *json)
+{
+    const struct listener *listener = state;
+    struct record *record = record_from_json(json, FROM_WORKER);
+    if (listener->test)
+        record_about(listener->run, listener->test, *record);
+    record_release(record);
+}
+
+/* `job` becomes the test's. */
+static struct result *run_one(struct session *session, const struct spec *spec, struct pool_job *job,
+                              struct listener listener)
+{
+    const struct run *run = listener.run;
+    struct result *result = job_prepare(job, spec, run->targets->device, run_seed(run), run->limits.memory);
+    if (result)
+        return result;
+    if (listener.test)
+        record_about(listener.run, listener.test, (struct record){.type = RECORD_START});
+    journal_flush(&listener.run->journal, false);
+    const double started = clock_now();
+    result = run_test(session, &(struct job){.spec = spec,
+                                             .seed = job->seed,
+                                             .budget = usable_memory(run->limits.memory),
+                                             .record = take_record,
+                                             .listener = &listener});
+    result->seconds = clock_now() - started;
+    return result;
+}
+
+void run_in_process(struct run *run)
+{
+    /* The driver's threads may use these until the process ends. */
+    static struct trace trace;
+    static struct session *session;
+    const struct device *device = run->targets->device;
+    struct strbuf error = {0};
+    signals_close(&run->signals);
+    show_vendors_to_self(device->driver->setting.vendors);
+    session = session_open(device->platform, device->position, &trace, &error);
+    /* The loader has read it, and a crash would leave it behind. */
+    inventory_remove_folder(&run->inventory);
+    if (!session) {
+        text_list_add(&run->problems, &run->arena, strbuf_text(&error));
+        strbuf_release(&error);
+        return;
+    }
+
+    struct planned_test test = {.target = run->targets};
+    for (size_t i = 0; i < run->after.count; i++)
+        result_free(run_one(session, plan_spec(run->after.plan, run->after.tests[i], &run->arena), &test.job,
+                            (struct listener){run, NULL}));
+    struct result *result =
+        run_one(session, plan_spec(run->plan, 0, &run->arena), &test.job, (struct listener){run, &test});
+    /* A driver in a bad state may not survive a clean-up, and the reports are still to be written. */
+    const bool is_sound = !result->tainted && !result_went_wrong(result);
+    result->tainted = false;
+    record_result(run, &test, result, run->after);
+    result_free(result);
+    if (is_sound)
+        session_close(session);
+}
