@@ -43,7 +43,7 @@ _clconform() {
         _clconform_offer -c -- "$current"
         return
         ;;
-    --icd | --baseline | --out | --junit)
+    --icd | --baseline | --skips | --flakes | --out | --junit)
         compopt -o default 2>/dev/null
         return
         ;;

@@ -3,14 +3,15 @@
 
 #include <string.h>
 
-enum {
-    LONGEST_COMMENT = 400
-};
+bool is_in_flakes(const struct report_test *test)
+{
+    return !standing_fails(test->standing) && strcmp(test->result->baseline.status, FLAKES_STATUS) == 0;
+}
 
 /* A line that still holds stays as it is: a known flake that passed this time is still a flake. */
 static bool keeps_its_line(const struct report_test *test)
 {
-    return !standing_fails(test->standing) && *test->result->baseline.status;
+    return !standing_fails(test->standing) && *test->result->baseline.status && !is_in_flakes(test);
 }
 
 static void add_comment(struct strbuf *csv, const char *text)
@@ -20,13 +21,12 @@ static void add_comment(struct strbuf *csv, const char *text)
     strbuf_add_char(csv, '\n');
 }
 
-/* A line must not go on covering a crash that has become a wrong result, or it would hide the crash's return.
- * A flaky result says too little, and so does any result of a known flake. */
 static bool has_improved(const struct report_test *test)
 {
-    const bool is_steady = test->verdict == VERDICT_FAIL || test->verdict == VERDICT_WARN;
-    return is_steady && test->standing == STANDING_KNOWN &&
-           strcmp(test->result->baseline.status, baseline_status(VERDICT_FLAKY)) != 0;
+    for (enum verdict listed = VERDICT_WARN; listed < VERDICT_ERROR; listed++)
+        if (strcmp(test->result->baseline.status, baseline_status(listed)) == 0)
+            return baseline_is_lenient(listed, test->verdict);
+    return false;
 }
 
 static void add_line(struct strbuf *csv, const struct report_test *test)

@@ -56,10 +56,11 @@ static enum exit_status write_all(const struct report *report, const struct repo
         write_merged_journal(request->folders, request->folder_count, output);
     const size_t junit_files = write_junit(report, output, JUNIT_FILE_LIMIT);
     write_html(report, output);
+    write_markdown(report, output);
     const char *failures = write_failures(report, output);
     write_newer_failures(report, output);
     write_reproducers(report, output);
-    const bool written = output_finish(output);
+    bool written = output_finish(output);
 
     print_findings(report, request->terminal, request->out);
     print_summary(report, request->terminal);
@@ -68,6 +69,9 @@ static enum exit_status write_all(const struct report *report, const struct repo
         console_print(&console, TINT_NONE,
                       "The baseline in %s/failures is left as it is, and this run's failures are in %s/%s\n",
                       request->out, request->out, failures);
+    if (request->baselines_to_update.count)
+        written =
+            written && update_baselines(report, request->baselines_to_update, output, request->terminal);
     print_outcome(report, request, junit_files, written);
     return written ? report_status(report) : EXIT_INCOMPLETE;
 }
@@ -90,6 +94,8 @@ static enum exit_status open_output(struct output *output, const struct report *
         if (!paths.count)
             protect_baseline(output, request->out, report->parts[i]->run->baseline);
     }
+    for (size_t i = 0; i < request->baselines_to_update.count; i++)
+        output_protect_baseline(output, request->baselines_to_update.items[i]);
     struct strbuf error = {0};
     const enum exit_status status = output_open(output, request->out, request->junit, &error);
     const struct console console = console_on(stderr);

@@ -30,7 +30,8 @@ struct report_request {
     const char *out;   /* receives junit.xml, report.html, failures/ and repro/ */
     const char *junit; /* another place for junit.xml, or NULL */
     FILE *terminal;    /* receives the findings and the summary */
-    bool merge;        /* the folders should hold every shard, and `out` receives their journals as one */
+    struct text_list baselines_to_update;
+    bool merge; /* the folders should hold every shard, and `out` receives their journals as one */
 };
 
 /* Writes all reports, and returns the run's exit status, which follows from the journals alone unless a

@@ -8,7 +8,8 @@
 
 /* The most that GitLab takes in one JUnit file is 30 MB. */
 enum {
-    JUNIT_FILE_LIMIT = 29 * 1000 * 1000
+    JUNIT_FILE_LIMIT = 29 * 1000 * 1000,
+    LONGEST_COMMENT = 400 /* in a baseline */
 };
 
 /* junit.xml. What does not fit in `limit` bytes goes on in junit-part2.xml
@@ -16,10 +17,17 @@ enum {
 size_t write_junit(const struct report *report, struct output *output, size_t limit);
 /* report.html. */
 void write_html(const struct report *report, struct output *output);
+/* summary.md. */
+void write_markdown(const struct report *report, struct output *output);
 /* failures/: a baseline under which this run has nothing unexpected. Returns the subfolder that it chose. */
 const char *write_failures(const struct report *report, struct output *output);
 /* newer-failures/: for each device, the lines that its baseline lacks for tests that are newer than it. */
 void write_newer_failures(const struct report *report, struct output *output);
+/* Rewrites the lines of the tests that ran in each --baseline, and prints what changed. */
+bool update_baselines(const struct report *report, struct text_list paths, struct output *output,
+                      FILE *terminal);
+/* Whether a --flakes list covers the result, which then needs no line in a baseline. */
+bool is_in_flakes(const struct report_test *test);
 /* repro/: each finding's reproducer and bug report. */
 void write_reproducers(const struct report *report, struct output *output);
 /* results.jsonl: the folders' journals, one after the other. */

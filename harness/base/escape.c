@@ -137,6 +137,18 @@ static void add_printf_word(struct strbuf *out, const char *text)
     strbuf_printf(out, "')%s\"", text + length);
 }
 
+void escape_markdown(struct strbuf *out, const char *text)
+{
+    struct strbuf line = {0};
+    escape_line(&line, text);
+    for (const char *at = strbuf_text(&line); *at; at++) {
+        if (strchr("\\`*_~[]<>|&#$:.@!", *at))
+            strbuf_add_char(out, '\\');
+        strbuf_add_char(out, *at);
+    }
+    strbuf_release(&line);
+}
+
 void escape_shell(struct strbuf *out, const char *text)
 {
     struct strbuf shown = {0};

@@ -20,6 +20,8 @@ void escape_line_vprintf(struct strbuf *out, const char *format, va_list argumen
 void escape_markup(struct strbuf *out, const char *text);
 /* The same inside a quoted attribute, where newlines and tabs need a reference too. */
 void escape_attribute(struct strbuf *out, const char *text);
+/* One printable line that is plain text in GitHub's Markdown, in a table too. */
+void escape_markdown(struct strbuf *out, const char *text);
 /* One printable word for a POSIX shell, quoted only where it must be. */
 void escape_shell(struct strbuf *out, const char *text);
 /* A C string literal with its quotes: one literal for each line of text, the later ones indented. */

@@ -218,10 +218,15 @@ static bool names_another_report(const char *path)
     return strcmp(name, "results.jsonl") == 0 || strcmp(name, "report.html") == 0;
 }
 
-static bool is_consistent(const struct run_request *request, struct strbuf *error)
+static bool is_consistent(enum command command, const struct run_request *request, struct strbuf *error)
 {
     if (request->all_devices && request->devices.count)
         strbuf_add(error, "give --all-devices or --device, not both");
+    else if (request->update_baseline && !request->baselines.count)
+        strbuf_add(error, "--update-baseline needs --baseline, which names the file or folder to update");
+    else if (command == COMMAND_REPORT && request->baselines.count && !request->update_baseline)
+        strbuf_add(error,
+                   "`report` does not judge results again, and takes --baseline only with --update-baseline");
     else if (request->jobs > MOST_JOBS)
         strbuf_printf(error, "--jobs can be at most %d", MOST_JOBS);
     else if (request->max_memory && request->max_memory < LEAST_MEMORY)
@@ -261,5 +266,5 @@ bool arguments_parse(struct arguments *arguments, struct text_list words, struct
     }
     arguments->request.out = arguments->out ? arguments->out : "clconform-out";
     return arguments->help || arguments->version ||
-           (fits_command(&parser, error) && is_consistent(&arguments->request, error));
+           (fits_command(&parser, error) && is_consistent(arguments->command, &arguments->request, error));
 }

@@ -52,7 +52,7 @@ static int dispatch(const struct arguments *arguments)
     case COMMAND_CHECK:
         return check_command(&request->plan);
     case COMMAND_REPORT:
-        return report_command(operands.items, operands.count, arguments->out, request->junit);
+        return report_command(request, arguments->out);
     case COMMAND_DIFF:
         return diff_command(operands.items[0], operands.items[1]);
     case COMMAND_BENCH:

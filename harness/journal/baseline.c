@@ -88,19 +88,31 @@ static bool load_file(struct baseline *baseline, const char *path, struct strbuf
     return loaded;
 }
 
+bool baseline_locate(const char *path, const char *label, const char *driver_version, struct strbuf *file)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return find_in_folder(path, label, driver_version ? driver_version : "", file);
+    strbuf_add(file, path);
+    return true;
+}
+
 bool baseline_load(struct baseline *baseline, const char *path, const char *label, const char *driver_version,
                    struct strbuf *error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        return load_file(baseline, path, error);
-
     struct strbuf file = {0};
-    if (!find_in_folder(path, label, driver_version ? driver_version : "", &file))
+    if (!baseline_locate(path, label, driver_version, &file))
         return cannot_read(baseline, path, error);
     const bool loaded = file.length == 0 || load_file(baseline, strbuf_text(&file), error);
     strbuf_release(&file);
     return loaded;
+}
+
+/* A flaky result says too little, and so does any result of a known flake. */
+bool baseline_is_lenient(enum verdict listed, enum verdict verdict)
+{
+    return (verdict == VERDICT_FAIL || verdict == VERDICT_WARN) && listed != VERDICT_FLAKY &&
+           verdict_severity(verdict) < verdict_severity(listed);
 }
 
 enum standing baseline_standing(const struct baseline_entry *entry, enum verdict verdict, bool strict)

@@ -8,6 +8,9 @@
 /* A comment of these words and a number gives the edition whose tests a baseline knows. */
 #define BASELINE_EDITION_WORDS "clconform edition "
 
+/* The status that a result shows for a line of a --flakes list. */
+#define FLAKES_STATUS "KnownFlake"
+
 enum {
     LARGEST_BASELINE = 256 * 1024 * 1024
 };
@@ -18,7 +21,10 @@ struct baseline_entry {
     const char *reason;   /* the comment on its line or above its group of lines, or "" */
     uint32_t line;
     const char *file;
-    bool may_pass; /* it was listed through a mistake of the test, which has been corrected */
+    size_t status_start; /* where the status lies in its line */
+    size_t status_end;
+    bool may_pass; /* it is a flake, or was listed through a mistake of the test which has been corrected */
+    bool is_from_flakes; /* the file and line are those of a --flakes list */
 };
 
 struct baseline {
@@ -35,6 +41,9 @@ struct baseline {
  * appended to `error`, and nothing to release. */
 bool baseline_load(struct baseline *baseline, const char *path, const char *label, const char *driver_version,
                    struct strbuf *error);
+/* Appends the file that baseline_load() reads: nothing, for a folder with no file for the device. Returns
+ * false where a folder cannot be read. */
+bool baseline_locate(const char *path, const char *label, const char *driver_version, struct strbuf *file);
 bool baseline_parse(struct baseline *baseline, const char *name, const char *text, size_t length,
                     struct strbuf *error);
 void baseline_release(struct baseline *baseline);
@@ -43,10 +52,16 @@ void baseline_release(struct baseline *baseline);
  * baselines stay green under --edition 1. */
 void baseline_excuse_corrected(struct baseline *baseline);
 
+/* Lets a test pass, and be `flaky`. A line that lists it as worse stays. The entry's text is not copied. */
+void baseline_add_flake(struct baseline *baseline, struct baseline_entry flake);
+
 /* NULL where the test is not listed. */
 const struct baseline_entry *baseline_find(const struct baseline *baseline, const char *id);
 
 /* `entry` may be NULL. */
 enum standing baseline_standing(const struct baseline_entry *entry, enum verdict verdict, bool strict);
+/* Whether a line that covers this verdict should be made milder, since it would hide the return of what it
+ * lists. */
+bool baseline_is_lenient(enum verdict listed, enum verdict verdict);
 /* The Status that lists this verdict in a baseline; NULL for `error`, which cannot be listed. */
 const char *baseline_status(enum verdict verdict);

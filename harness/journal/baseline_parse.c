@@ -136,30 +136,38 @@ static bool read_status(struct parser *parser, struct span status, enum verdict 
     return mistake_unknown(&parser->mistakes, where, "status", &suggestion);
 }
 
-static void add_entry(struct parser *parser, struct span id, enum verdict verdict, const char *reason)
+static void store_entry(struct baseline *baseline, struct baseline_entry entry)
+{
+    struct baseline_store *store = baseline->store;
+    struct baseline_entry *copy = arena_alloc(&store->arena, 1, sizeof *copy);
+    *copy = entry;
+    text_table_put(&store->by_id, entry.id, copy);
+    store->entries = grow(store->entries, baseline->count, &store->capacity, sizeof entry);
+    store->entries[baseline->count++] = entry;
+    baseline->entries = store->entries;
+}
+
+static void add_entry(struct parser *parser, struct span id, struct span status, enum verdict verdict,
+                      const char *reason)
 {
     struct baseline *baseline = parser->baseline;
-    struct baseline_store *store = baseline->store;
-    struct baseline_entry *entry = arena_alloc(&store->arena, 1, sizeof *entry);
-    *entry = (struct baseline_entry){arena_strndup(&store->arena, id.start, id.length),
-                                     verdict,
-                                     reason,
-                                     parser->line_number,
-                                     parser->file,
-                                     false};
-    const struct baseline_entry *earlier = baseline_find(baseline, entry->id);
+    const size_t status_start = (size_t)(status.start - parser->line);
+    const struct baseline_entry entry = {.id = arena_strndup(&baseline->store->arena, id.start, id.length),
+                                         .verdict = verdict,
+                                         .reason = reason,
+                                         .line = parser->line_number,
+                                         .file = parser->file,
+                                         .status_start = status_start,
+                                         .status_end = status_start + status.length};
+    const struct baseline_entry *earlier = baseline_find(baseline, entry.id);
     if (earlier && earlier->verdict != verdict)
         mistake(&parser->mistakes, place_of(parser, id),
-                "%.400s is listed as %s here and as %s on line %" PRIu32 "%s%s", entry->id,
+                "%.400s is listed as %s here and as %s on line %" PRIu32 "%s%s", entry.id,
                 baseline_status(verdict), baseline_status(earlier->verdict), earlier->line,
                 earlier->file == parser->file ? "" : " of ",
                 earlier->file == parser->file ? "" : earlier->file);
-    if (earlier)
-        return;
-    text_table_put(&store->by_id, entry->id, entry);
-    store->entries = grow(store->entries, baseline->count, &store->capacity, sizeof *entry);
-    store->entries[baseline->count++] = *entry;
-    baseline->entries = store->entries;
+    if (!earlier)
+        store_entry(baseline, entry);
 }
 
 static bool read_edition(struct baseline *baseline, struct span comment)
@@ -228,7 +236,7 @@ static void read_line(struct parser *parser)
                 "expected id,Status as in scan/add/size=1,Fail, or # before a comment, not '%.*s'",
                 (int)min_u64(id.length, 200), id.start);
     else if (read_status(parser, status, &verdict))
-        add_entry(parser, id, verdict,
+        add_entry(parser, id, status, verdict,
                   remark.length > 0 ? arena_strndup(arena, remark.start, remark.length) : parser->reason);
 }
 
@@ -290,6 +298,21 @@ void baseline_excuse_corrected(struct baseline *baseline)
         if (entry)
             entry->may_pass = true;
     }
+}
+
+void baseline_add_flake(struct baseline *baseline, struct baseline_entry flake)
+{
+    if (!baseline->store)
+        baseline->store = xcalloc(1, sizeof *baseline->store);
+    flake.verdict = VERDICT_FLAKY;
+    flake.is_from_flakes = true;
+    struct baseline_entry *entry = (struct baseline_entry *)baseline_find(baseline, flake.id);
+    if (!entry)
+        store_entry(baseline, flake);
+    else if (verdict_severity(entry->verdict) < verdict_severity(VERDICT_FLAKY))
+        *entry = flake;
+    else
+        entry->may_pass = true;
 }
 
 const struct baseline_entry *baseline_find(const struct baseline *baseline, const char *id)

@@ -232,6 +232,19 @@ void output_disown(struct output *output, const char *name)
     json_object_del(output->manifest, name);
 }
 
+bool output_replace_input(struct output *output, const char *path, const struct strbuf *content)
+{
+    char *target = realpath(path, NULL);
+    struct stat status;
+    const bool was_there = stat(path, &status) == 0;
+    const bool replaced = file_replace(target ? target : path, strbuf_text(content), content->length) &&
+                          (!was_there || chmod(path, status.st_mode) == 0);
+    const int cause = errno;
+    free(target);
+    file_set_add(&output->inputs, path);
+    return replaced || fail(output, path, strerror(cause));
+}
+
 void output_write_junit(struct output *output, size_t part, const struct strbuf *content)
 {
     write_place(output, place_of_junit(output, part), fill_with_text, content);
@@ -348,6 +361,7 @@ int output_begin_run(struct output *output, uint64_t kept_bytes)
     if (!kept_bytes)
         clear(output, journal);
     clear(output, place_of(output, "report.html"));
+    clear(output, place_of(output, SUMMARY_NAME));
     clear(output, place_of_junit(output, 1));
     output_remove_junit(output, 2);
     remove_if_ours(output, place_of(output, "junit.xml"));

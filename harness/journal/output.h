@@ -2,7 +2,8 @@
  *
  * - One process at a time has the folder.
  * - A file is written whole or not at all.
- * - An input is never replaced, moved or removed, under whatever name or link it is found.
+ * - An input is never replaced, moved or removed, under whatever name or link it is found, unless the user
+ * asks.
  * - Only a file that we wrote, and that nobody has edited, is replaced or removed. The manifest,
  *   .clconform-files, has a hash of each. Anything else that is in the way becomes NAME.bak.
  *
@@ -16,6 +17,7 @@
 #include <stdio.h>
 
 #define JOURNAL_NAME "results.jsonl"
+#define SUMMARY_NAME "summary.md"
 /* How our JUnit files start. They may lie outside the folder, where no manifest lists them. */
 #define JUNIT_PROLOGUE "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clconform\""
 
@@ -56,6 +58,9 @@ bool output_stream(struct output *output, const char *name, bool (*fill)(FILE *f
 bool output_copy(struct output *output, const char *name, const char *path);
 /* Leaves a file that we wrote to the user: no later run removes it. */
 void output_disown(struct output *output, const char *name);
+
+/* For --update-baseline alone: replaces the file, or the one that it links to, and keeps its permissions. */
+bool output_replace_input(struct output *output, const char *path, const struct strbuf *content);
 
 /* Part 1 is junit.xml, part 2 junit-part2.xml, and so on. */
 void output_write_junit(struct output *output, size_t part, const struct strbuf *content);

@@ -1,6 +1,7 @@
 #include "plan/list_file.h"
 
 #include "base/decode.h"
+#include "base/fields.h"
 #include "base/file.h"
 #include "plan/reader.h"
 
@@ -65,29 +66,19 @@ struct list_file list_file_read(const char *path, struct arena *arena, struct mi
 
 struct text_list list_expand(struct text_list values, struct arena *arena, struct mistakes *mistakes)
 {
-    const char **words = NULL;
-    size_t count = 0;
-    size_t capacity = 0;
+    struct text_list words = {0};
     for (size_t i = 0; i < values.count; i++) {
-        const char *value = values.items[i];
-        if (value[0] != '@') {
-            words = grow(words, count, &capacity, sizeof *words);
-            words[count++] = value;
+        if (values.items[i][0] != '@') {
+            text_list_add(&words, arena, values.items[i]);
             continue;
         }
-        const struct list_file file = list_file_read(value + 1, arena, mistakes);
+        const struct list_file file = list_file_read(values.items[i] + 1, arena, mistakes);
         for (size_t n = 0; n < file.count; n++) {
             char *rest = NULL;
-            char *word = strtok_r(arena_strdup(arena, file.lines[n].text), " \t", &rest);
-            for (; word && word[0] != '#'; word = strtok_r(NULL, " \t", &rest)) {
-                words = grow(words, count, &capacity, sizeof *words);
-                words[count++] = word;
-            }
+            const char *word = strtok_r(arena_strdup(arena, file.lines[n].text), " \t", &rest);
+            for (; word && word[0] != '#'; word = strtok_r(NULL, " \t", &rest))
+                text_list_add(&words, arena, word);
         }
     }
-    const struct text_list list = {arena_alloc(arena, count, sizeof *words), count};
-    for (size_t i = 0; i < count; i++)
-        list.items[i] = words[i];
-    free(words);
-    return list;
+    return words;
 }

@@ -1,35 +1,6 @@
 #include "supervisor/after.h"
 
-#include "base/file.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
-struct id_list {
-    struct text_list ids;
-    size_t capacity;
-};
-
-static void add_id(struct id_list *list, const char *id)
-{
-    list->ids.items = grow(list->ids.items, list->ids.count, &list->capacity, sizeof *list->ids.items);
-    list->ids.items[list->ids.count++] = id;
-}
-
-static bool add_listed_ids(struct id_list *list, const char *path, struct arena *arena, struct strbuf *error)
-{
-    struct strbuf content = {0};
-    const bool was_read = file_read(path, 16 * MIB, &content);
-    if (!was_read)
-        strbuf_printf(error, "clconform: --after @%s: %s\n", path, strerror(errno));
-    char *rest = arena_strdup(arena, strbuf_text(&content));
-    strbuf_release(&content);
-    for (const char *id = strsep(&rest, " \t\r\n"); id; id = strsep(&rest, " \t\r\n"))
-        if (id[0])
-            add_id(list, id);
-    return was_read;
-}
+#include "plan/list_file.h"
 
 static struct plan *plan_of_ids(const struct run *run, struct text_list ids, struct strbuf *error)
 {
@@ -68,16 +39,7 @@ static bool resolve(struct run *run, struct text_list ids, struct strbuf *error)
 
 bool load_after(struct run *run, struct strbuf *error)
 {
-    const struct text_list words = run->request->after;
-    struct id_list list = {0};
-    bool good = true;
-    for (size_t i = 0; i < words.count && good; i++) {
-        if (words.items[i][0] == '@')
-            good = add_listed_ids(&list, words.items[i] + 1, &run->arena, error);
-        else
-            add_id(&list, words.items[i]);
-    }
-    good = good && (!list.ids.count || resolve(run, list.ids, error));
-    free(list.ids.items);
-    return good;
+    struct mistakes mistakes = {.text = error};
+    const struct text_list ids = list_expand(run->request->after, &run->arena, &mistakes);
+    return mistakes.count == 0 && (!ids.count || resolve(run, ids, error));
 }

@@ -41,8 +41,9 @@ static void write_result(struct run *run, const struct baseline *baseline, const
     result->standing = baseline_standing(entry, result->verdict, run->request->strict);
     result->is_listed = entry != NULL;
     if (entry)
-        result->baseline =
-            (struct listing){entry->file, entry->line, baseline_status(entry->verdict), entry->reason};
+        result->baseline = (struct listing){
+            entry->file, entry->line, entry->is_from_flakes ? FLAKES_STATUS : baseline_status(entry->verdict),
+            entry->reason};
     if (run->request->fail_fast && !run->stop && standing_fails(result->standing))
         run->stop = STOP_FAIL_FAST;
     journal_add(&run->journal, &record);

@@ -27,6 +27,9 @@ struct run_request {
     uint64_t repeat;
     double duration;
     struct text_list baselines;
+    bool update_baseline;
+    struct text_list skips;
+    struct text_list flakes;
     bool strict;
     bool fail_fast;
     bool resume;

@@ -6,6 +6,7 @@
 #include "supervisor/discovery/environment.h"
 #include "supervisor/discovery/labels.h"
 #include "supervisor/in_process.h"
+#include "supervisor/lists.h"
 #include "supervisor/records.h"
 #include "supervisor/resume.h"
 #include "supervisor/supervisor.h"
@@ -47,7 +48,8 @@ static enum exit_status check_input(struct run *run, struct strbuf *error)
     const struct run_request *request = run->request;
     run->plan = plan_load(&request->plan, error);
     complain(error);
-    if (!run->plan || !load_after(run, error) || !baseline_is_sound(run, "host", error) ||
+    if (!run->plan || !load_after(run, error) || !lists_load(run, error) ||
+        !baseline_is_sound(run, "host", error) ||
         !fits_in_process(run, plan_count(run->plan), "tests are selected: give --filter a whole id", error))
         return EXIT_BAD_INPUT;
     for (size_t i = 0; i < request->baselines.count; i++)
@@ -60,6 +62,8 @@ static bool add_target(struct run *run, const struct device *device, struct strb
     struct baseline baseline;
     if (!load_baseline(run, device->label, device->info.driver_version, &baseline, error))
         return false;
+    lists_warn_of_skip_lines(run, &baseline);
+    lists_excuse_flakes(run, &baseline);
     run->targets[run->target_count++] = (struct target){.device = device, .baseline = baseline};
     return true;
 }
@@ -143,6 +147,9 @@ static enum exit_status test_and_report(struct run *run, struct strbuf *error)
                                                   .folder_count = 1,
                                                   .out = request->out,
                                                   .junit = request->junit,
+                                                  .baselines_to_update = request->update_baseline
+                                                                             ? request->baselines
+                                                                             : (struct text_list){0},
                                                   .terminal = stdout},
                          &run->output);
 }
@@ -162,6 +169,8 @@ static void release(struct run *run)
     output_release(&run->output);
     result_free(run->shared_process);
     inventory_release(&run->inventory);
+    id_patterns_release(&run->skips);
+    id_patterns_release(&run->flakes);
     plan_free(run->after_plan);
     plan_free(run->plan);
     text_table_release(&run->incidents);

@@ -3,6 +3,7 @@
 
 #include "base/text_table.h"
 #include "journal/baseline.h"
+#include "plan/id_patterns.h"
 #include "supervisor/journal.h"
 #include "supervisor/request.h"
 
@@ -45,6 +46,8 @@ struct run {
     struct plan *plan;
     struct plan *after_plan;
     struct prelude after; /* from --after */
+    struct id_patterns skips;
+    struct id_patterns flakes;
     struct inventory inventory;
     struct pairs environment;
     struct target *targets;

@@ -1,6 +1,7 @@
 #include "supervisor/supervisor.h"
 
 #include "base/clock.h"
+#include "supervisor/lists.h"
 #include "supervisor/records.h"
 #include "supervisor/slot.h"
 
@@ -43,6 +44,15 @@ static bool duration_is_over(const struct run *run)
     return run->round > 1 && run->request->duration > 0 && elapsed(run) >= run->request->duration;
 }
 
+/* Returns the result of a test that is not to run, or NULL. */
+static struct result *prepare(const struct run *run, struct planned_test *test, const struct spec *spec)
+{
+    test->job = (struct pool_job){.device = test->target->device, .spec = spec, .seed = run_seed(run)};
+    struct result *skip = lists_skip(run, spec->id);
+    return skip ? skip
+                : job_prepare(&test->job, spec, test->target->device, run_seed(run), run->limits.memory);
+}
+
 /* Records the tests that cannot run, schedules the others, and returns whether there are any. */
 static bool plan_round(struct supervisor *supervisor)
 {
@@ -57,9 +67,7 @@ static bool plan_round(struct supervisor *supervisor)
         for (size_t t = 0; t < run->target_count; t++) {
             struct planned_test test = {.target = &run->targets[t], .index = index};
             const bool finished = text_table_get_number(&test.target->resumed, spec->id) != NOT_STARTED;
-            struct result *obstacle = finished ? NULL
-                                               : job_prepare(&test.job, spec, test.target->device,
-                                                             run_seed(run), run->limits.memory);
+            struct result *obstacle = finished ? NULL : prepare(run, &test, spec);
             if (obstacle)
                 record_result(run, &test, obstacle, run->after);
             else if (!finished)
