@@ -69,6 +69,19 @@ bool device_has(const struct device_info *device, const char *extension)
     return lists_word(device->extensions, extension) || lists_word(device->c_features, extension);
 }
 
+bool device_has_work_group_functions(const struct device_info *device)
+{
+    if (device->c_version >= 300)
+        return device_has(device, "__opencl_c_work_group_collective_functions");
+    return device->c_version >= 200;
+}
+
+bool device_has_sub_groups(const struct device_info *device)
+{
+    return device->c_version >= 200 &&
+           (device_has(device, "cl_khr_subgroups") || device_has(device, "__opencl_c_subgroups"));
+}
+
 size_t device_largest_pattern(const struct device_info *device)
 {
     return 16 * (device->int64 || device->doubles ? sizeof(uint64_t) : sizeof(uint32_t));

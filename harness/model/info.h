@@ -57,6 +57,9 @@ struct device_info {
 
 /* Whether the device lists this extension or OpenCL C feature macro. */
 bool device_has(const struct device_info *device, const char *extension);
+/* Whether it has these built-in functions, which need -cl-std=CL2.0 or later. */
+bool device_has_work_group_functions(const struct device_info *device);
+bool device_has_sub_groups(const struct device_info *device);
 /* The most bytes that a fill pattern may have: the size of the largest vector type. */
 size_t device_largest_pattern(const struct device_info *device);
 /* Sets the symbols that depend on the device alone. */

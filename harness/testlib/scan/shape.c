@@ -141,25 +141,12 @@ const char *scan_type_lacks(const struct scan_type *type, const struct device_in
     return device->int64 ? NULL : "64-bit integers";
 }
 
-static bool has_work_group_functions(const struct device_info *device)
-{
-    if (device->c_version >= 300)
-        return device_has(device, "__opencl_c_work_group_collective_functions");
-    return device->c_version >= 200;
-}
-
-static bool has_sub_groups(const struct device_info *device)
-{
-    return device->c_version >= 200 &&
-           (device_has(device, "cl_khr_subgroups") || device_has(device, "__opencl_c_subgroups"));
-}
-
 const char *scan_lacks(const struct scan_shape *shape, const struct scan_problem *problem,
                        const struct device_info *device)
 {
-    if (shape->algorithm == SCAN_WORK_GROUP && !has_work_group_functions(device))
+    if (shape->algorithm == SCAN_WORK_GROUP && !device_has_work_group_functions(device))
         return "work-group collective functions";
-    if (shape->algorithm == SCAN_SUB_GROUP && !has_sub_groups(device))
+    if (shape->algorithm == SCAN_SUB_GROUP && !device_has_sub_groups(device))
         return "sub-groups";
     if (shape->wide && !device->int64)
         return "64-bit integers";
