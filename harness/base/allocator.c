@@ -22,14 +22,16 @@ extern const char binary_code_end[] __asm__("etext");
 
 /* malloc() takes no argument of ours. */
 static _Thread_local struct allocation_watch *volatile watching;
+static _Thread_local const char *watched_call;
 
 struct code_range own_code(void)
 {
     return (struct code_range){(uintptr_t)binary_start, (uintptr_t)binary_code_end};
 }
 
-void allocator_watch(struct allocation_watch *watch)
+void allocator_watch(struct allocation_watch *watch, const char *call)
 {
+    watched_call = call;
     watching = watch;
 }
 
@@ -38,9 +40,9 @@ struct trial_watch {
     bool was_asked;
 };
 
-static bool note_request(struct allocation_watch *watch, size_t size)
+static bool note_request(struct allocation_watch *watch, const char *call, size_t size)
 {
-    (void)size;
+    (void)call, (void)size;
     ((struct trial_watch *)watch)->was_asked = true;
     return false;
 }
@@ -50,9 +52,9 @@ const char *allocator_obstacle(void)
     if (dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes"))
         return "a sanitizer has replaced malloc";
     struct trial_watch trial = {{note_request}, false};
-    allocator_watch(&trial.watch);
+    allocator_watch(&trial.watch, "fmemopen");
     FILE *file = fmemopen(NULL, 1, "w+");
-    allocator_watch(NULL);
+    allocator_watch(NULL, NULL);
     if (file)
         fclose(file);
     return trial.was_asked ? NULL : "a tool such as valgrind has replaced malloc";
@@ -69,7 +71,7 @@ static bool fails(size_t size, const void *caller)
     if (!watch || !size || code_range_has(own_code(), (uintptr_t)caller))
         return false;
     watching = NULL;
-    const bool refused = watch->fails(watch, size);
+    const bool refused = watch->fails(watch, watched_call, size);
     watching = watch;
     if (refused)
         errno = ENOMEM;

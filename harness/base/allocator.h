@@ -7,12 +7,13 @@
 
 struct allocation_watch {
     /* Asked before each allocation. It must not allocate. */
-    bool (*fails)(struct allocation_watch *watch, size_t size);
+    bool (*fails)(struct allocation_watch *watch, const char *call, size_t size);
 };
 
-/* From now on, what the calling thread allocates from outside this binary is put to `watch`. NULL ends that.
+/* From now on, what the calling thread allocates from outside this binary is put to `watch`, which is told
+ * that it is in `call`. NULL ends that.
  */
-void allocator_watch(struct allocation_watch *watch);
+void allocator_watch(struct allocation_watch *watch, const char *call);
 /* Why allocations cannot be made to fail in this process, or NULL where they can. */
 const char *allocator_obstacle(void);
 

@@ -74,7 +74,9 @@ static struct answer attempt(struct attempts *attempts, struct call *call)
             answer = (struct answer){.code = test->trial->injection.error};
         } else {
             struct trace_call *traced = trace_begin(test->session->trace, name, attempts->shown.text);
+            allocator_watch(watch_for(test, name), name);
             answer = call_invoke(test->session, call);
+            allocator_watch(NULL, NULL);
             trace_end(test->session->trace, traced, answer.code);
         }
         call->code = answer.code;

@@ -32,8 +32,24 @@ bool injection_strikes(struct test *test, const char *call, bool in_event)
     return due;
 }
 
+struct allocation_watch *watch_for(struct test *test, const char *call)
+{
+    struct trial *trial = test->trial;
+    /* The kind judges the code of such a probe itself, and would not repeat the call. */
+    const bool is_spared = test->diagnosing || (test->probing && test->probe_mode == PROBE_ONCE);
+    if (!trial->watch || is_spared || (trial->watched_call && strcmp(trial->watched_call, call) != 0))
+        return NULL;
+    pthread_mutex_lock(&test->session->lock);
+    trial->was_watched = true;
+    pthread_mutex_unlock(&test->session->lock);
+    return trial->watch;
+}
+
 bool injection_passes_over(struct test *test, const char *const *calls)
 {
+    for (const char *const *call = calls; *call; call++)
+        if (watch_for(test, *call))
+            return false;
     struct injection *injection = &test->trial->injection;
     uint64_t count = 0;
     for (; *calls && !injection->in_event; calls++)

@@ -1,13 +1,16 @@
 /* A test's beginning and end, and what it owns in between. */
 #include "device/state.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 struct host_block {
     struct host_block *older;
     void *memory;
+    void *pages; /* all that is mapped for it */
     size_t size;
     bool released;
 };
@@ -20,14 +23,27 @@ struct callback_log *test_callback_log(struct test *test)
     return log;
 }
 
+static void *guard(struct test *test, char *pages, size_t mapped, size_t size)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    if (mprotect(pages, page, PROT_NONE) != 0 || mprotect(pages + mapped - page, page, PROT_NONE) != 0)
+        die("cannot set up a guard page: %s", strerror(errno));
+    char *memory = test->trial->guard == GUARD_START ? pages + page : pages + mapped - page - size;
+    trace_guard(test->session->trace, memory, size);
+    return memory;
+}
+
 void *test_host_memory(struct test *test, size_t size)
 {
     struct host_block *block = xcalloc(1, sizeof *block);
-    block->size = max_u64(size, 1);
-    block->memory =
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size = max_u64(size, 1);
+    block->size = test->trial->guard ? capped_sum(round_up(size, page), 2 * page) : size;
+    block->pages =
         mmap(NULL, block->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (block->memory == MAP_FAILED)
+    if (block->pages == MAP_FAILED)
         die("cannot set aside %s of host memory", show_bytes(size).text);
+    block->memory = test->trial->guard ? guard(test, block->pages, block->size, size) : block->pages;
     block->older = test->host_blocks;
     test->host_blocks = block;
     return block->memory;
@@ -43,7 +59,7 @@ static void free_host_blocks(struct test *test, bool all)
         }
         *link = block->older;
         if (!test->outcome.abandoned)
-            munmap(block->memory, block->size);
+            munmap(block->pages, block->size);
         free(block);
     }
     test->released_host_bytes = 0;

@@ -187,6 +187,8 @@ bool failure_handle(struct test *test, const struct failure *failure, struct ret
 /* inject.c */
 /* Counts a call, and tells whether it is to fail. */
 bool injection_strikes(struct test *test, const char *call, bool in_event);
+/* What is to be asked about the allocations in this call, or NULL. */
+struct allocation_watch *watch_for(struct test *test, const char *call);
 /* Counts calls that kept results make needless, unless one of them is to fail. `calls` ends in NULL. */
 bool injection_passes_over(struct test *test, const char *const *calls);
 

@@ -22,7 +22,8 @@ bool test_saw_wrong_data(const struct test *test);
 const struct device_info *test_device(const struct test *test);
 /* Scratch memory that lasts as long as the test. */
 struct arena *test_arena(struct test *test);
-/* Page-aligned and zeroed, for data that the driver is given. It outlives the test's OpenCL objects. */
+/* Page-aligned and zeroed, for data that the driver is given. It outlives the test's OpenCL objects. With
+ * `guard_pages: end` it ends at a page instead, and is only as aligned as its size. */
 void *test_host_memory(struct test *test, size_t size);
 /* Says that every object which was given this memory has been released. Once a few MiB have come together,
  * it waits for the test's commands, if no user event is in the way, and frees them. */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static void copy_text(char *to, size_t room, const char *from)
 {
@@ -53,4 +54,22 @@ size_t trace_read(const struct trace *trace, uint64_t since, struct trace_call *
         copy_text(calls[i].arguments, sizeof calls[i].arguments, call->arguments);
     }
     return count;
+}
+
+void trace_guard(struct trace *trace, const void *memory, size_t size)
+{
+    trace->guarded[trace->guarded_count++ % TRACE_GUARDED] = (struct guarded_block){(uintptr_t)memory, size};
+}
+
+struct guarded_block trace_guarded_by(const struct trace *trace, uint64_t address)
+{
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t count = trace->guarded_count;
+    for (uint64_t age = 1; age <= min_u64(count, TRACE_GUARDED); age++) {
+        const struct guarded_block block = trace->guarded[(count - age) % TRACE_GUARDED];
+        if (address / page == block.address / page - 1 ||
+            address / page == divide_up(block.address + block.size, page))
+            return block;
+    }
+    return (struct guarded_block){0};
 }

@@ -8,7 +8,8 @@
 #include <stdatomic.h>
 
 enum {
-    TRACE_SLOTS = 32
+    TRACE_SLOTS = 32,
+    TRACE_GUARDED = 64
 };
 
 struct trace_call {
@@ -18,6 +19,11 @@ struct trace_call {
     bool returned;
 };
 
+struct guarded_block {
+    uint64_t address;
+    uint64_t size;
+};
+
 struct trace {
     _Atomic uint64_t begun;
     _Atomic uint64_t progress; /* rises whenever a call returns or the harness itself gets on with a test */
@@ -25,6 +31,8 @@ struct trace {
     _Atomic uint64_t failed_call;
     _Atomic int32_t failed_errno;
     struct trace_call calls[TRACE_SLOTS];
+    _Atomic uint64_t guarded_count;
+    struct guarded_block guarded[TRACE_GUARDED]; /* a ring too */
 };
 
 /* Returns the slot to give to trace_end(), and clears errno. Safe from several threads. */
@@ -36,3 +44,8 @@ void trace_end_routine(struct trace *trace, struct trace_call *call, int32_t cod
 /* Copies up to `most` of the newest calls begun since `trace->begun` was `since`, oldest first, and returns
  * how many. The strings are terminated whatever a driver has scribbled over the ring. */
 size_t trace_read(const struct trace *trace, uint64_t since, struct trace_call *calls, size_t most);
+
+/* Notes a block of host memory that lies between guard pages. */
+void trace_guard(struct trace *trace, const void *memory, size_t size);
+/* The newest such block that has the address in one of its guard pages, or one of size 0. */
+struct guarded_block trace_guarded_by(const struct trace *trace, uint64_t address);

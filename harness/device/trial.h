@@ -1,6 +1,7 @@
 /* The runner's side of a test: the terms on which it runs, and what came of it. Kinds do not see this. */
 #pragma once
 
+#include "base/allocator.h"
 #include "base/strbuf.h"
 #include "device/session.h"
 #include "device/test.h"
@@ -43,10 +44,20 @@ struct injection {
     uint64_t seen;      /* matching calls so far */
 };
 
+/* Which end of each block of test_host_memory() touches an unmapped page. */
+enum guard {
+    GUARD_NONE,
+    GUARD_START,
+    GUARD_END
+};
+
 /* Lasts over every start of one test. */
 struct trial {
     struct retry_policy policy;
     struct injection injection;
+    struct allocation_watch *watch; /* or NULL: is asked about each allocation in `watched_call` */
+    const char *watched_call;       /* NULL for any */
+    enum guard guard;
     struct rule rule;
     struct rule case_rule;
     uint64_t budget;
@@ -58,6 +69,7 @@ struct trial {
     void *listener;
 
     struct ladder ladder; /* where each call's retries begin */
+    bool was_watched;
     uint64_t real_retries;
     uint64_t injected_retries;
     bool tainted;

@@ -21,6 +21,17 @@ static const struct field retry_count_fields[] = {
     {0},
 };
 
+static const struct field allocation_count_fields[] = {
+    {FIELD(struct allocation_counts, made, NUMBER)},
+    {FIELD(struct allocation_counts, worst, NUMBER)},
+    {FIELD(struct allocation_counts, recovered, NUMBER)},
+    {FIELD(struct allocation_counts, other_error, NUMBER)},
+    {FIELD(struct allocation_counts, crashed, NUMBER)},
+    {FIELD(struct allocation_counts, hung, NUMBER)},
+    {FIELD(struct allocation_counts, wrong_result, NUMBER)},
+    {0},
+};
+
 static const struct field listing_fields[] = {
     {FIELD(struct listing, file, TEXT), .flags = FIELD_ALWAYS},
     {FIELD(struct listing, line, NUMBER), .flags = FIELD_ALWAYS},
@@ -50,6 +61,7 @@ static const struct field result_fields[] = {
     {RESULT(backtrace, LIST), LINES},
     {RESULT(output, TEXT)},
     {RESULT(host_trouble, TEXT)},
+    {RESULT(allocations, STRUCT), .inner = allocation_count_fields},
     {RESULT(over_budget, FLAG)},
     {RESULT(other_thread, FLAG)},
     {RESULT(after_earlier, FLAG)},

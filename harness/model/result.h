@@ -23,6 +23,17 @@ struct retry_counts {
     uint64_t injected;
 };
 
+/* Of a test with `fail_allocation`. The last five count what followed the allocations that were failed. */
+struct allocation_counts {
+    uint64_t made;
+    uint64_t worst; /* the number of the one that the result is about */
+    uint64_t recovered;
+    uint64_t other_error;
+    uint64_t crashed;
+    uint64_t hung;
+    uint64_t wrong_result;
+};
+
 /* The line of a baseline that lists a test. */
 struct listing {
     const char *file;
@@ -57,6 +68,7 @@ struct result {
     struct text_list backtrace;
     const char *output;
     const char *host_trouble;
+    struct allocation_counts allocations;
     bool over_budget;  /* the worker was killed to hold the memory budget */
     bool other_thread; /* it crashed on a thread that the call in flight may have no part in */
 

@@ -1,8 +1,8 @@
 #include "supervisor/in_process.h"
 
 #include "base/clock.h"
+#include "supervisor/pool/allocation_sweep.h"
 #include "supervisor/records.h"
-#include "worker/runner.h"
 
 struct listener {
     struct run *run;
@@ -29,13 +29,21 @@ static struct result *run_one(struct session *session, const struct spec *spec, 
     if (listener.test)
         record_about(listener.run, listener.test, (struct record){.type = RECORD_START});
     journal_flush(&listener.run->journal, false);
-    const double started = clock_now();
-    result = run_test(session, &(struct job){.spec = spec,
-                                             .seed = job->seed,
-                                             .budget = usable_memory(run->limits.memory),
-                                             .record = take_record,
-                                             .listener = &listener});
-    result->seconds = clock_now() - started;
+    struct allocation_note note = {0};
+    struct allocation_sweep sweep = {0};
+    allocation_sweep_begin(&sweep, job);
+    while (!result) {
+        const double started = clock_now();
+        result = run_test(session, &(struct job){.spec = spec,
+                                                 .seed = job->seed,
+                                                 .budget = usable_memory(run->limits.memory),
+                                                 .allocation = sweep.allocation,
+                                                 .allocation_note = &note,
+                                                 .record = take_record,
+                                                 .listener = &listener});
+        result->seconds = clock_now() - started;
+        result = allocation_sweep_learn(&sweep, job, result, &note);
+    }
     return result;
 }
 
@@ -64,7 +72,7 @@ void run_in_process(struct run *run)
     struct result *result =
         run_one(session, plan_spec(run->plan, 0, &run->arena), &test.job, (struct listener){run, &test});
     /* A driver in a bad state may not survive a clean-up, and the reports are still to be written. */
-    const bool is_sound = !result->tainted && !result_went_wrong(result);
+    const bool is_sound = !result->tainted && !result_went_wrong(result) && !test.job.fails_allocations;
     result->tainted = false;
     record_result(run, &test, result, run->after);
     result_free(result);

@@ -146,7 +146,8 @@ void slot_resume(struct slot *slot, struct interrupted interrupted)
 
 static void end_first_job(struct slot *slot, struct job_outcome outcome)
 {
-    const struct planned_test *test = &slot->test;
+    struct planned_test *test = &slot->test;
+    test->job.suspect = (struct suspect){outcome.result->allocations.worst, outcome.result->verdict};
     test->target->test_seconds += outcome.result->seconds;
     /* The newest entry is the test itself. */
     const struct prelude history = {slot->run->plan, slot->history,

@@ -48,6 +48,15 @@ static const struct key inject_keys[] = {
     {0},
 };
 
+static const struct key fail_allocation_keys[] = {
+    {"call", KEY_CHOICE, "The call in which they fail, wherever the test makes it.", "any", .axis = true,
+     .names = call_names},
+    {"most", KEY_INTEGER, "How many are tried at most. Where there are more, they are sampled by call site.",
+     "64", .min = 1, .max = MOST_FAILED_ALLOCATIONS},
+    {"nth", KEY_INTEGER, "Only this one, from 1.", .axis = true, .min = 1},
+    {0},
+};
+
 static const struct key rule_keys[] = {
     {"type", KEY_CHOICE,
      "`required` by the specification, a matter of `robustness`, or the `case`'s own expectation. If absent, "
@@ -106,6 +115,11 @@ const struct key common_keys[] = {
     {"retry", KEY_TABLE, "What to do when the driver runs out of resources.", "{}", .keys = retry_keys},
     {"inject", KEY_TABLE, "An error of the harness's own making, to exercise the retries.",
      .keys = inject_keys},
+    {"fail_allocation", KEY_TABLE,
+     "Runs the test once for each `malloc` or `mmap` that the driver makes in a call, with that one failing.",
+     .keys = fail_allocation_keys},
+    {"guard_pages", KEY_CHOICE, "Puts this end of each host array against a page that cannot be touched.",
+     .axis = true, .names = NAMES("start", "end")},
     {0},
 };
 
@@ -114,6 +128,11 @@ bool validate_common_keys(struct param keys, struct param *where, struct strbuf 
     const struct param inject = param_at(keys, "inject");
     if (!param_present(inject))
         return true;
+    if (param_present(param_at(keys, "fail_allocation"))) {
+        *where = inject;
+        strbuf_add(error, "a test can have `inject` or `fail_allocation`, not both");
+        return false;
+    }
     const char *call = as_text(param_at(inject, "call"));
     const bool has_event = strcmp(call, "any") == 0 || strncmp(call, "clEnqueue", strlen("clEnqueue")) == 0;
     if (as_error(param_at(inject, "error")) == CL_SUCCESS) {

@@ -3,7 +3,11 @@
 
 #include "model/kind.h"
 
-/* The keys that every kind has: timeout, needs, rule, retry and inject. */
+enum {
+    MOST_FAILED_ALLOCATIONS = 1024
+};
+
+/* The keys that every kind has. */
 extern const struct key common_keys[];
 /* As a kind's `validate`. */
 bool validate_common_keys(struct param keys, struct param *where, struct strbuf *error);

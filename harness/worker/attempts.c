@@ -42,7 +42,9 @@ static struct injection injection_of(struct param inject)
 
 struct trial trial_of(const struct job *job, struct param keys, struct arena *arena)
 {
+    const struct param guard = param_at(keys, "guard_pages");
     return (struct trial){
+        .guard = param_present(guard) ? (enum guard)(GUARD_START + as_choice(guard)) : GUARD_NONE,
         .policy = policy_of(param_at(keys, "retry"), arena),
         .injection = injection_of(param_at(keys, "inject")),
         .rule = stated_rule(keys, job->spec->kind->rule),

@@ -140,7 +140,7 @@ static void run_job(struct link *link, struct session *session, const char *line
     json_t *order = json_loads(line, JSON_ALLOW_NUL, NULL);
     struct arena arena = {0};
     struct strbuf error = {0};
-    struct job job = {.record = send_record, .listener = link};
+    struct job job = {.allocation_note = &link->shared->allocation, .record = send_record, .listener = link};
     job_from_json(order, &arena, &job, &error);
     if (!job.spec)
         die("a worker cannot read its job: %s", strbuf_text(&error));

@@ -6,7 +6,7 @@
 
 #include "base/allocator.h"
 #include "device/trace.h"
-#include "worker/crash_note.h"
+#include "worker/allocation_failure.h"
 
 /* As the child finds them when it starts. */
 enum {
@@ -25,6 +25,7 @@ struct shared_page {
     struct code_map code;
     struct trace trace;
     struct crash_note crash;
+    struct allocation_note allocation;
 };
 
 /* They start with dashes, so that no folder of cases can be taken for one. */

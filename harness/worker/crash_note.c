@@ -1,5 +1,6 @@
 #include "worker/crash_note.h"
 
+#include "base/allocator.h"
 #include "base/fields.h"
 
 #include <dlfcn.h>
@@ -67,8 +68,8 @@ __attribute__((noinline)) static void note_stack(void)
     attached->in_other_thread = gettid() != attached_pid;
     const int count = backtrace(addresses, COUNT_OF(addresses));
     for (int i = HANDLER_FRAMES; i < count; i++) {
-        describe_frame(&attached->frames[i - HANDLER_FRAMES], addresses[i]);
-        attached->frame_count = (uint32_t)(i - HANDLER_FRAMES + 1);
+        describe_frame(&attached->stack.frames[i - HANDLER_FRAMES], addresses[i]);
+        attached->stack.count = (uint32_t)(i - HANDLER_FRAMES + 1);
     }
 }
 
@@ -81,6 +82,7 @@ static void on_fatal_signal(int number, siginfo_t *origin, void *context)
         if (atomic_compare_exchange_strong(&attached->signal, &none, number)) {
             if (origin->si_code == SI_USER && origin->si_pid != attached_pid)
                 attached->sender = origin->si_pid ? origin->si_pid : -1;
+            attached->address = number == SIGSEGV ? (uintptr_t)origin->si_addr : 0;
             note_stack();
         } else {
             sleep(1); /* another thread crashed first, and is still writing */
@@ -129,10 +131,20 @@ void crash_note_rearm(void)
     catch_signals(fatal, COUNT_OF(fatal));
 }
 
-struct text_list crash_note_backtrace(const struct crash_note *note, struct arena *arena)
+void stack_note_take(struct stack_note *note)
+{
+    void *addresses[HANDLER_FRAMES + CRASH_FRAMES];
+    const int count = backtrace(addresses, COUNT_OF(addresses));
+    note->count = 0;
+    for (int i = 0; i < count && note->count < CRASH_FRAMES; i++)
+        if (note->count || !code_range_has(own_code(), (uintptr_t)addresses[i]))
+            describe_frame(&note->frames[note->count++], addresses[i]);
+}
+
+struct text_list stack_note_lines(const struct stack_note *note, struct arena *arena)
 {
     struct text_list lines = {0};
-    const size_t count = min_u64(note->frame_count, CRASH_FRAMES);
+    const size_t count = min_u64(note->count, CRASH_FRAMES);
     for (size_t i = 0; i < count; i++) {
         const struct crash_frame *frame = &note->frames[i];
         struct strbuf line = {0};

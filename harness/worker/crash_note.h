@@ -15,6 +15,11 @@ struct crash_frame {
     uint64_t offset; /* into the library, as addr2line takes it */
 };
 
+struct stack_note {
+    uint32_t count;
+    struct crash_frame frames[CRASH_FRAMES];
+};
+
 /* In bytes. No limit is UINT64_MAX. */
 struct limit_use {
     uint64_t limit;
@@ -28,8 +33,8 @@ struct crash_note {
     struct limit_use address_space; /* at its peak */
     struct limit_use data;
     uint32_t in_other_thread;
-    uint32_t frame_count;
-    struct crash_frame frames[CRASH_FRAMES];
+    uint64_t address; /* that a SIGSEGV could not access */
+    struct stack_note stack;
 };
 
 /* In the child, once. From here on a fatal signal or a call of exit() fills the note without allocating. */
@@ -40,5 +45,8 @@ void crash_note_rearm(void);
  */
 void crash_note_limits(void);
 
+/* The calling thread's stack, from its first frame outside the harness. Only a process's first backtrace
+ * allocates. */
+void stack_note_take(struct stack_note *note);
 /* The stack as a list of lines, whatever a driver has scribbled over the note. */
-struct text_list crash_note_backtrace(const struct crash_note *note, struct arena *arena);
+struct text_list stack_note_lines(const struct stack_note *note, struct arena *arena);

@@ -17,6 +17,7 @@ static const struct field job_fields[] = {
     {FIELD(struct job, seed, NUMBER)},
     {FIELD(struct job, budget, NUMBER)},
     {FIELD(struct job, unoptimised, FLAG)},
+    {FIELD(struct job, allocation, NUMBER)},
     {0},
 };
 

@@ -3,6 +3,7 @@
 #include "model/judge.h"
 #include "model/kind.h"
 #include "testlib/common_keys.h"
+#include "worker/allocation_failure.h"
 #include "worker/sweep.h"
 
 #include <string.h>
@@ -35,6 +36,8 @@ static struct outcome run_bound(struct session *session, const struct job *job, 
     const char *sweep = as_text(param_at(param_at(keys, "inject"), "sweep"));
     if (!needs_are_met(keys, session_device(session), &reason))
         outcome_observe(&outcome, SYMPTOM_UNSUPPORTED, NULL, "%s", strbuf_text(&reason));
+    else if (param_present(param_at(keys, "fail_allocation")))
+        outcome = run_with_failed_allocation(session, job, param_at(keys, "fail_allocation"), trial);
     else if (sweep)
         outcome = run_sweep(session, job, trial, strcmp(sweep, "for-good") == 0);
     else

@@ -10,8 +10,10 @@
 struct job {
     const struct spec *spec;
     uint64_t seed;
-    uint64_t budget;  /* bytes of host memory */
-    bool unoptimised; /* build with -cl-opt-disable */
+    uint64_t budget;     /* bytes of host memory */
+    bool unoptimised;    /* build with -cl-opt-disable */
+    uint64_t allocation; /* for `fail_allocation`, as is the note */
+    struct allocation_note *allocation_note;
     /* Receives each `retry` and `measurement` record as it happens, without id and device, and does not keep
      * it. Calls never overlap. */
     void (*record)(void *listener, json_t *record);

@@ -48,6 +48,11 @@ struct result *job_prepare(struct pool_job *job, const struct spec *spec, const 
         /* Side by side, our own workers would fill the device, and it would be blamed for refusing them. */
         job->demand.alone |=
             !device->info.host_memory && job->demand.device_bytes > device->info.global_mem / 16;
+        const struct param fail_allocation = param_at(keys, "fail_allocation");
+        job->fails_allocations = param_present(fail_allocation);
+        job->only_allocation = as_u64(param_at(fail_allocation, "nth"));
+        /* What earlier tests left in the driver's pools would change its allocations. */
+        job->demand.fresh |= job->fails_allocations;
         job->timeout = as_seconds(param_at(keys, "timeout"));
         job->rule = stated_rule(keys, &(struct rule){.type = RULE_ROBUSTNESS});
         if (job->memory > usable_memory(budget))

@@ -5,6 +5,12 @@
 #include "model/kind.h"
 #include "supervisor/discovery/inventory.h"
 
+/* The failed allocation that an earlier job of the test ended worst with. */
+struct suspect {
+    uint64_t allocation;
+    enum verdict verdict;
+};
+
 struct pool_job {
     const struct device *device;
     const struct spec *spec;
@@ -15,6 +21,11 @@ struct pool_job {
     uint64_t most_memory;
     double timeout;   /* the case's own, or 0 */
     struct rule rule; /* for a crash or a hang: the case's own, since the kind's is about data */
+    bool fails_allocations;
+    uint64_t only_allocation; /* the case's `nth`, or 0 */
+    struct suspect suspect;   /* is tried first, and is enough if it ends as it did */
+    uint64_t allocation;      /* the pool sets these two as it goes through them */
+    double longest_sleep;     /* in place of the default timeout; 0 for that */
     bool unoptimised;
     bool expects_hang; /* a baseline lists it as a hang, or it is a hang being shrunk */
     bool continues;    /* it must follow the slot's last job in the same worker */

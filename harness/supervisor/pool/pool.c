@@ -28,6 +28,7 @@ void pool_submit(struct pool *pool, size_t slot, const struct pool_job *job)
     struct pool_slot *taken = &pool->slots[slot];
     taken->state = SLOT_WAITING;
     taken->job = *job;
+    allocation_sweep_begin(&taken->sweep, job);
     if (job->continues)
         return;
     taken->ticket = ++pool->tickets;
@@ -57,6 +58,23 @@ static void emit(struct pool *pool, struct pool_slot *slot, struct pool_event ev
         slot->state = SLOT_VACANT;
 }
 
+static void take_result(struct pool *pool, struct pool_slot *slot, struct result *result)
+{
+    struct worker *worker = &slot->worker;
+    const bool in_sweep = slot->sweep.is_active;
+    const bool passed = result->verdict == VERDICT_PASS;
+    if (!in_sweep)
+        timing_learn(&pool->devices[worker->device->index].timing, &slot->job, result, worker->longest_stall);
+    result = allocation_sweep_learn(&slot->sweep, &slot->job, result, &worker->process.shared->allocation);
+    /* No other test is to meet what a failed allocation has left behind. */
+    if (in_sweep && (result || !passed))
+        worker_retire(worker);
+    if (result)
+        emit(pool, slot, (struct pool_event){.type = POOL_RESULT, .result = result});
+    else
+        slot->state = SLOT_ADMITTED;
+}
+
 static void handle(struct pool *pool, struct pool_slot *slot, struct news news)
 {
     struct pool_device *device = &pool->devices[slot->worker.device->index];
@@ -64,11 +82,14 @@ static void handle(struct pool *pool, struct pool_slot *slot, struct news news)
     case NEWS_NONE:
         break;
     case NEWS_RECORD:
-        emit(pool, slot, (struct pool_event){.type = POOL_RECORD, .record = news.record});
+        /* The retries that follow a failed allocation are of our own making. */
+        if (slot->sweep.allocation)
+            record_release(news.record);
+        else
+            emit(pool, slot, (struct pool_event){.type = POOL_RECORD, .record = news.record});
         break;
     case NEWS_RESULT:
-        timing_learn(&device->timing, &slot->job, news.result, slot->worker.longest_stall);
-        emit(pool, slot, (struct pool_event){.type = POOL_RESULT, .result = news.result});
+        take_result(pool, slot, news.result);
         break;
     case NEWS_CHECKER_AT_START:
         emit(pool, slot,
@@ -94,7 +115,9 @@ static void dispatch(struct pool *pool, struct pool_slot *slot)
     struct pool_device *device = &pool->devices[slot->job.device->index];
     if (worker->state == WORKER_IDLE) {
         device->failed_starts = 0;
-        emit(pool, slot, (struct pool_event){.type = POOL_STARTED});
+        if (!slot->sweep.has_begun)
+            emit(pool, slot, (struct pool_event){.type = POOL_STARTED});
+        slot->job.allocation = slot->sweep.allocation;
         worker_run(worker, &slot->job, test_memory(pool, slot));
         slot->state = SLOT_RUNNING;
     } else if (worker->state == WORKER_ABSENT && device->loss) {
@@ -184,6 +207,8 @@ void pool_close(struct pool *pool)
         result_free(pool->devices[i].loss);
         timing_release(&pool->devices[i].timing);
     }
+    for (size_t i = 0; i < pool->limits.slots; i++)
+        allocation_sweep_release(&pool->slots[i].sweep);
     free(pool->devices);
     free(pool->slots);
     free(pool->entries);

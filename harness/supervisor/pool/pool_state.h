@@ -2,6 +2,7 @@
  * watch.c ends those that hang or take too much memory. */
 #pragma once
 
+#include "supervisor/pool/allocation_sweep.h"
 #include "supervisor/pool/pool.h"
 #include "supervisor/pool/speed.h"
 #include "supervisor/pool/timeout.h"
@@ -20,6 +21,7 @@ struct pool_slot {
     uint64_t reserved;
     uint64_t resident; /* when last looked at */
     struct worker worker;
+    struct allocation_sweep sweep;
 };
 
 /* What the run has learned of a device. */

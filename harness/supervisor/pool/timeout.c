@@ -42,6 +42,8 @@ enum timeout_state timeout_check(const struct timing *timing, const struct pool_
         const double compile = job->expects_hang ? EXPECTED_HANG_COMPILE_SECONDS : COMPILE_SECONDS;
         limit.computing = in_setup ? limit.computing : fmin(timeout, limit.asleep + compile);
     }
+    if (is_default && job->longest_sleep > 0)
+        limit.asleep = fmin(limit.asleep, job->longest_sleep);
 
     /* The first term is for a test whose estimate is far too low, as that of a user's kernel can be. */
     const bool stretches = !in_setup && (job->timeout > 0 || !limits->timeout_is_fixed);

@@ -12,6 +12,8 @@ struct news watch_progress(struct pool *pool, struct pool_slot *slot)
         return worker_give_up(worker);
     if (worker->state != WORKER_BUSY || stall_seconds(&worker->stall) <= 0)
         return (struct news){0};
+    slot->job.longest_sleep = allocation_sweep_timeout(&slot->sweep, &worker->process.shared->allocation,
+                                                       stall_seconds(&worker->stall));
     const enum timeout_state state =
         timeout_check(&pool->devices[worker->device->index].timing, &pool->limits, &slot->job,
                       call_in_flight(&worker->process).name, &worker->stall);

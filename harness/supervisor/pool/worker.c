@@ -37,8 +37,11 @@ struct news worker_start(struct worker *worker, const struct device *device)
 
 void worker_run(struct worker *worker, const struct pool_job *job, uint64_t memory)
 {
-    json_t *order = job_to_json(&(struct job){
-        .spec = job->spec, .seed = job->seed, .budget = memory, .unoptimised = job->unoptimised});
+    json_t *order = job_to_json(&(struct job){.spec = job->spec,
+                                              .seed = job->seed,
+                                              .budget = memory,
+                                              .unoptimised = job->unoptimised,
+                                              .allocation = job->allocation});
     process_send(&worker->process, order);
     json_decref(order);
     free(worker->last_test);

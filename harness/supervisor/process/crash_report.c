@@ -157,6 +157,17 @@ static struct result *not_the_drivers(const struct crash_scene *scene, int numbe
     return NULL;
 }
 
+static void explain_guard_page(struct result *result, const struct shared_page *shared)
+{
+    const uint64_t address = shared->crash.address;
+    const struct guarded_block block = trace_guarded_by(&shared->trace, address);
+    if (!address || !block.size)
+        return;
+    result->message = arena_printf(
+        &result->arena, "the driver touched byte %" PRId64 " of a host array of %" PRIu64 " bytes: %s",
+        (int64_t)(address - block.address), block.size, result->message);
+}
+
 static struct result *crash(const struct crash_scene *scene, int number, const struct evidence *evidence)
 {
     const struct crash_note *note = &scene->process->shared->crash;
@@ -172,7 +183,8 @@ static struct result *crash(const struct crash_scene *scene, int number, const s
         strbuf_add(&message, " at a point");
     struct result *result = driver_failure(scene, evidence, SYMPTOM_CRASH, &message);
     result->other_thread = note->in_other_thread != 0;
-    result->backtrace = crash_note_backtrace(note, &result->arena);
+    result->backtrace = stack_note_lines(&note->stack, &result->arena);
+    explain_guard_page(result, scene->process->shared);
     return result;
 }
 

@@ -271,8 +271,13 @@ static void add_reproducer(struct finding *finding)
 
 static void add_debug_line(struct finding *finding)
 {
-    char *line = debug_line(finding->run, finding->test, finding->prelude, finding->shrinker.settings);
-    finding->record->finding.debug = arena_strdup(&finding->record->arena, line);
+    struct arena *arena = &finding->record->arena;
+    struct pairs settings = finding->shrinker.settings;
+    const uint64_t allocation = finding->shrinker.failure.result->allocations.worst;
+    if (allocation)
+        pairs_set(&settings, arena, "fail_allocation.nth", arena_printf(arena, "%" PRIu64, allocation));
+    char *line = debug_line(finding->run, finding->test, finding->prelude, settings);
+    finding->record->finding.debug = arena_strdup(arena, line);
     free(line);
 }
 
@@ -290,7 +295,7 @@ static void record_finding(struct finding *finding)
     const bool has_own = result->after_earlier && result->is_recorded;
     finding->record->finding.rerun = arena_strdup(&finding->record->arena, has_own ? result->rerun : line);
     free(line);
-    if (result->symptom == SYMPTOM_CRASH || result->symptom == SYMPTOM_HANG)
+    if (result->symptom == SYMPTOM_CRASH || result->symptom == SYMPTOM_HANG || result->allocations.worst)
         add_debug_line(finding);
     add_reproducer(finding);
     record_about(finding->run, finding->test, *finding->record);
