@@ -1,6 +1,7 @@
 #include "reports/fold.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Longer than any run, and short enough for sums of times to print as plain decimals. */
@@ -66,11 +67,45 @@ static void keep_first(struct record_list *list, struct record *record)
         record_list_add(list, record);
 }
 
+static bool is_same_retry(const struct retry_record *one, const struct retry_record *other)
+{
+    return one->injected == other->injected && one->in_event == other->in_event &&
+           strcmp(one->call, other->call) == 0 && strcmp(one->error, other->error) == 0 &&
+           strcmp(one->remedy, other->remedy) == 0 && strcmp(one->outcome, other->outcome) == 0;
+}
+
+static void tally_retry(struct test_history *history, struct record *record)
+{
+    for (size_t i = 0; i < history->tally_count; i++) {
+        if (is_same_retry(&history->tallies[i].first->retry, &record->retry)) {
+            history->tallies[i].count++;
+            return;
+        }
+    }
+    if (history->tally_count == RETRY_TALLIES_KEPT)
+        return;
+    history->tallies =
+        grow(history->tallies, history->tally_count, &history->tally_capacity, sizeof *history->tallies);
+    history->tallies[history->tally_count++] = (struct retry_tally){record_keep(record), 1};
+}
+
 static void fold_retry(struct test_history *history, struct record *record)
 {
     const bool injected = record->retry.injected;
     history->retries[injected]++;
     keep_first(&history->attempts[injected], record);
+    tally_retry(history, record);
+}
+
+/* Each candidate is made from the last that failed, so the last to fail is the smallest. */
+static void fold_triage_step(struct test_history *history, struct record *record, enum verdict verdict)
+{
+    keep_first(&history->triage, record);
+    history->was_shrunk |= record->type == RECORD_SHRINK;
+    if (record->type == RECORD_SHRINK && record->step.verdict == verdict) {
+        record_release(history->smallest);
+        history->smallest = record_keep(record);
+    }
 }
 
 /* A later round replaces a measurement, unless that one explains what went wrong. */
@@ -156,7 +191,7 @@ void fold_record(struct report *report, struct report_test *test, struct record 
         fold_measurement(&history_of(report, test)->measurements, record,
                          verdict_severity(test->verdict) > 0);
     else
-        keep_first(&history_of(report, test)->triage, record);
+        fold_triage_step(history_of(report, test), record, test->verdict);
 }
 
 void fold_release(struct report_test *test)
@@ -166,6 +201,10 @@ void fold_release(struct report_test *test)
         return;
     record_list_release(&test->history->attempts[false]);
     record_list_release(&test->history->attempts[true]);
+    for (size_t i = 0; i < test->history->tally_count; i++)
+        record_release(test->history->tallies[i].first);
+    free(test->history->tallies);
+    record_release(test->history->smallest);
     record_list_release(&test->history->triage);
     record_list_release(&test->history->measurements);
 }

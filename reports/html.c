@@ -108,11 +108,16 @@ static json_t *records_json(struct record_list records)
 
 static json_t *history_json(const struct test_history *history)
 {
-    json_t *retries = json_array();
-    for (size_t injected = 0; injected < COUNT_OF(history->retries); injected++)
-        json_array_append_new(retries, json_pack("{so so}", "count", json_u64(history->retries[injected]),
-                                                 "attempts", records_json(history->attempts[injected])));
-    return json_pack("{so so}", "measurements", records_json(history->measurements), "retries", retries);
+    json_t *tallies = json_array();
+    for (size_t i = 0; i < history->tally_count; i++) {
+        json_t *tally = record_body_to_json(history->tallies[i].first);
+        json_object_set_new(tally, "count", json_u64(history->tallies[i].count));
+        json_array_append_new(tallies, tally);
+    }
+    return json_pack("{so s[oo] so sb so*}", "measurements", records_json(history->measurements), "retries",
+                     json_u64(history->retries[false]), json_u64(history->retries[true]), "tallies", tallies,
+                     "wasShrunk", history->was_shrunk, "smallest",
+                     history->smallest ? record_body_to_json(history->smallest) : NULL);
 }
 
 /* A row rather than an object, to keep the file small. model.js names the columns. */
@@ -130,6 +135,27 @@ static json_t *test_row(struct page *page, size_t device, const struct report_te
     return row;
 }
 
+static json_t *part_json(const struct report_part *part)
+{
+    const struct run_record *run = part->run;
+    json_t *facts = json_pack("{so}", "seed", json_sprintf("%" PRIu64, run->seed));
+    const struct pair texts[] = {{"version", run->version},
+                                 {"started", run->started},
+                                 {"host", run->host},
+                                 {"profile", run->profile},
+                                 {"loader", run->loader}};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        json_object_set_new(facts, texts[i].key, json_text(texts[i].value));
+    json_t *variables = json_array();
+    for (size_t i = 0; i < run->environment.count; i++) {
+        struct strbuf text = {0};
+        strbuf_printf(&text, "%s=%s", run->environment.items[i].key, run->environment.items[i].value);
+        json_array_append_new(variables, take_text(&text));
+    }
+    json_object_set_new(facts, "environment", variables);
+    return facts;
+}
+
 static json_t *device_json(const struct report_device *device)
 {
     json_t *stale_lines = json_array();
@@ -140,9 +166,13 @@ static json_t *device_json(const struct report_device *device)
         json_array_append_new(stale_lines,
                               json_pack("{so so}", "id", json_text(stale->id), "text", take_text(&text)));
     }
+    json_t *parts = json_array();
+    for (size_t i = 0; i < device->share_count; i++)
+        json_array_append_new(parts, part_json(device->shares[i].part));
     const struct record record = {.type = RECORD_DEVICE, .tested = *device->record};
-    return json_pack("{so so* so}", "label", json_text(device->label), "record",
-                     device->is_tested ? record_body_to_json(&record) : NULL, "stale", stale_lines);
+    return json_pack("{so so* so so}", "label", json_text(device->label), "record",
+                     device->is_tested ? record_body_to_json(&record) : NULL, "stale", stale_lines, "parts",
+                     parts);
 }
 
 static json_t *finding_json(const struct report_finding *finding)
@@ -151,29 +181,27 @@ static json_t *finding_json(const struct report_finding *finding)
                                         [FINDING_ERROR] = "error",
                                         [FINDING_WARNING] = "warning",
                                         [FINDING_KNOWN] = "known"};
-    return json_pack("{ss so ss*}", "type", types[finding->type], "exampleId",
-                     json_text(finding->example->id), "reproducer",
-                     *finding->triage->reproducer ? finding->repro_name : NULL);
+    const struct finding_record *triage = finding->triage;
+    json_t *files = json_array();
+    for (size_t i = 0; i < finding->file_count; i++)
+        json_array_append_new(files, json_text(finding->files[i]));
+    return json_pack("{ss so ss* sb so so so}", "type", types[finding->type], "exampleId",
+                     json_text(finding->example->id), "reproName", finding->repro_name, "hasReproducer",
+                     *triage->reproducer != '\0', "program", json_text(triage->program), "caseFile",
+                     json_text(triage->case_file), "files", files);
 }
 
 static json_t *run_json(const struct report *report)
 {
-    const struct run_record *run = report->parts[0]->run;
     struct strbuf outcome = {0};
     word_outcome(&outcome, report);
-    json_t *facts = json_pack("{ss so so so sI ss ss}", "status", status_title(report_status(report)),
-                              "outcome", take_text(&outcome), "problems", texts_json(&report->problems),
-                              "seed", json_sprintf("%" PRIu64, run->seed), "parts",
-                              (json_int_t)report->part_count, "took", show_seconds(report->seconds).text,
-                              "checked", show_bytes(report->tally.bytes_checked).text);
-    const struct pair texts[] = {{"version", run->version},
-                                 {"started", run->started},
-                                 {"host", run->host},
-                                 {"profile", run->profile},
-                                 {"loader", run->loader}};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        json_object_set_new(facts, texts[i].key, json_text(texts[i].value));
-    return facts;
+    json_t *parts = json_array();
+    for (size_t i = 0; i < report->part_count; i++)
+        json_array_append_new(parts, part_json(report->parts[i]));
+    return json_pack("{ss so so so so ss ss}", "status", status_title(report_status(report)), "outcome",
+                     take_text(&outcome), "problems", texts_json(&report->problems), "parts", parts, "notRun",
+                     json_u64(report->tally.not_run), "took", show_seconds(report->seconds).text, "checked",
+                     show_bytes(report->tally.bytes_checked).text);
 }
 
 static json_t *overview_json(const struct report *report)

@@ -11,12 +11,24 @@
 enum {
     SEEDS_KEPT = 20,   /* failing seeds of one test */
     RECORDS_KEPT = 24, /* of one test: real retries, injected retries, triage steps and measurements, each */
+    RETRY_TALLIES_KEPT = 256, /* of one test: more than the calls, remedies and outcomes of any sweep */
 };
 
-/* What few tests have.  */
+/* A test's retries that differ only in the number of the attempt. */
+struct retry_tally {
+    struct record *first;
+    uint64_t count;
+};
+
+/* What few tests have. */
 struct test_history {
-    uint64_t retries[2];             /* indexed by whether the error was injected */
-    struct record_list attempts[2];  /* the first of those `retry` records */
+    uint64_t retries[2];            /* indexed by whether the error was injected */
+    struct record_list attempts[2]; /* the first of those `retry` records */
+    struct retry_tally *tallies;    /* of all `retry` records */
+    size_t tally_count;
+    size_t tally_capacity;
+    struct record *smallest;         /* the last `shrink` record with the test's verdict, or NULL */
+    bool was_shrunk;                 /* a smaller candidate was tried */
     struct record_list triage;       /* `rerun` and `shrink` records */
     struct record_list measurements; /* one of each name */
     uint64_t failing_seeds[SEEDS_KEPT];

@@ -22,6 +22,7 @@ FLAGS = (
     "--disable-sync",
     "--remote-debugging-pipe",
 )
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36, "ArrowLeft": 37, "ArrowRight": 39, "ArrowDown": 40}
 
 
 def find_chromium() -> str | None:
@@ -94,6 +95,30 @@ class Browser:
 
     def texts(self, selector: str) -> list[str]:
         return list(self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(e => e.textContent)"))
+
+    def click(self, selector: str) -> None:
+        """With the pointer, so that the page may use the clipboard and the focus moves as it does for a reader."""
+        x, y = self.evaluate(
+            f"""(() => {{
+                const element = document.querySelector({json.dumps(selector)});
+                element.scrollIntoView({{block: "center"}});
+                const box = element.getClientRects()[0];
+                return [box.x + box.width / 2, box.y + box.height / 2];
+            }})()"""
+        )
+        for event in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=event, x=x, y=y, button="left", clickCount=1)
+
+    def press(self, key: str) -> None:
+        text = "\r" if key == "Enter" else ""
+        for event in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=event, key=key, windowsVirtualKeyCode=KEY_CODES[key], text=text)
+
+    def wait_until(self, condition: str) -> None:
+        self.evaluate(f"new Promise(done => {{ const look = () => ({condition}) ? done() : setTimeout(look, 10); look(); }})")
+
+    def resize(self, width: int, height: int = 800) -> None:
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
 
     def reported(self, *methods: str) -> list[dict[str, Any]]:
         return [event["params"] for event in self.events if event["method"] in methods]

@@ -19,6 +19,16 @@ const badge = (tone, text = tone) => html("span", { class: `badge ${tone}` }, te
 const block = (text) => text && html("pre", {}, text.trimEnd());
 const cell = (classes, ...children) => html("td", { class: classes || undefined }, children);
 
+const joined = (parts) => parts.filter(Boolean).join(" \u00b7 ");
+// An id may wrap after each of its parts.
+const breakable = (id) => id.split(/(?<=\/)/).map((part, at) => [at > 0 && html("wbr"), part]);
+
+// For an element that the page moves the reader to, whether or not it is a tab stop.
+function moveFocus(element, options) {
+  if (element.tabIndex < 0) element.tabIndex = -1;
+  element.focus(options);
+}
+
 const wholeNumbers = new Intl.NumberFormat("en");
 const shortNumbers = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 const showCount = (count) => wholeNumbers.format(count);
@@ -35,13 +45,19 @@ function showAmount(amount, unit = "") {
 // Appends `items` to `parent` a page at a time, and returns the button that shows the next page.
 function paged(parent, items, pageSize, render) {
   let shown = 0;
-  const button = html("button", { class: "more", click: () => showPage(pageSize * 5) });
   function showPage(count) {
-    parent.append(...items.slice(shown, shown + count).flatMap((item) => render(item)));
+    const added = items.slice(shown, shown + count).map((item) => render(item));
+    parent.append(...added);
     shown += count;
     button.hidden = shown >= items.length;
     button.textContent = `Show more (${showCount(items.length - shown)} left)`;
+    return added[0];
   }
+  function showMore() {
+    const first = showPage(pageSize * 5);
+    moveFocus(first.querySelector("summary, a") ?? first);
+  }
+  const button = html("button", { class: "more", click: showMore });
   showPage(pageSize);
   return button;
 }
@@ -51,11 +67,13 @@ function pagedBox(classes, items, pageSize, render) {
   return html("div", {}, parent, paged(parent, items, pageSize, render));
 }
 
-// A heading that begins with "#" is that of a column of numbers.
+// A heading that begins with "#" is that of a column of numbers. A narrow page has no row of headings, and
+// shows each number's label beside it.
 function pagedTable(headings, items, pageSize, cellsOf) {
   const heading = (text) => html("th", { class: text.startsWith("#") && "number" }, text.replace(/^#/, ""));
+  const labelled = (one, at) => fill(one, { "data-label": headings[at].replace(/^#/, "") }, []);
   const body = html("tbody");
-  const more = paged(body, items, pageSize, (item) => html("tr", {}, cellsOf(item)));
+  const more = paged(body, items, pageSize, (item) => html("tr", {}, cellsOf(item).flat().map(labelled)));
   return [html("table", {}, html("thead", {}, html("tr", {}, headings.map(heading))), body), more];
 }
 
@@ -68,16 +86,19 @@ function unfolding(attributes, summary, content) {
   return details;
 }
 
-function command(text) {
-  const line = block(text);
-  function copy() {
-    getSelection().selectAllChildren(line);
-    navigator.clipboard?.writeText(text);
-  }
-  return box("command", line, html("button", { click: copy }, "Copy"));
-}
+const COPIED_MILLISECONDS = 2000;
 
-function choice(label, options, change) {
-  const option = ([value, text]) => html("option", { value }, text);
-  return html("select", { "aria-label": label, change }, options.map(option));
+function copyable(text) {
+  const lines = block(text);
+  let timer;
+  async function copy() {
+    getSelection().selectAllChildren(lines);
+    // A page served by plain HTTP has no navigator.clipboard, and a frame may be refused it.
+    const done = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    button.textContent = done || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+    clearTimeout(timer);
+    timer = setTimeout(() => (button.textContent = "Copy"), COPIED_MILLISECONDS);
+  }
+  const button = html("button", { click: copy, "aria-live": "polite" }, "Copy");
+  return box("copyable", lines, button);
 }

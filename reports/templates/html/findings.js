@@ -9,9 +9,21 @@ function ruleOf(test) {
   return type && html("p", {}, faint(`Rule (${type}): `), noteOf(test, "ruleText"), " ", source);
 }
 
-function reproducerLinks(finding) {
-  const link = (extension, text) => html("a", { href: `repro/${encodeURIComponent(finding.reproducer)}.${extension}` }, text);
-  return finding?.reproducer && [link("c", "Reproducer in C"), link("md", "Bug report")];
+function reproducerLinks({ reproName, hasReproducer, caseFile, files }) {
+  const link = (file, text) => html("a", { href: `repro/${encodeURIComponent(file)}` }, text);
+  return [
+    hasReproducer && link(`${reproName}.c`, "Reproducer in C"),
+    caseFile && link(`${reproName}.yaml`, "Case file"),
+    reproName && link(`${reproName}.md`, "Bug report"),
+    files.map((file) => link(file, file)),
+  ];
+}
+
+function reducedForms({ program, caseFile }) {
+  return [
+    program && unfolding({ class: "program", open: "" }, faint("The reduced program"), () => copyable(program)),
+    caseFile && unfolding({ class: "case-file" }, faint("The reduced test as a case file"), () => copyable(caseFile)),
+  ];
 }
 
 function folded(test, name, title) {
@@ -21,13 +33,14 @@ function folded(test, name, title) {
 function findingBody(finding) {
   const test = finding.example;
   const diagnosis = noteOf(test, "diagnosis") ?? "";
-  const memberRow = (member) => [cell("whole", verdictBadges(member)), cell("", testLink(member)), cell("faint", member.message)];
+  const memberRow = (member) => [cell("whole", verdictBadges(member)), cell("wide", testLink(member)), cell("wide faint", member.message)];
   return box(
     "stack",
     block(diagnosis.startsWith(`${test.message}\n`) ? diagnosis.slice(test.message.length + 1) : diagnosis),
     ruleOf(test),
+    reducedForms(finding),
     noteOf(test, "standing") && html("p", { class: "faint" }, noteOf(test, "standing")),
-    noteOf(test, "rerun") && command(noteOf(test, "rerun")),
+    noteOf(test, "rerun") && copyable(noteOf(test, "rerun")),
     folded(test, "evidence", "Last calls, backtrace and driver output"),
     folded(test, "tried", "Reruns and shrinking"),
     finding.tests.length > 1 &&
@@ -52,34 +65,44 @@ function findingCard(finding, open) {
   return unfolding({ class: `finding card toned ${tone}`, open: open && "" }, summary, () => findingBody(finding));
 }
 
-function baselineCard() {
-  const lines = devices.flatMap((device) => [
+function baselineCard(shown) {
+  const lines = shown.flatMap((device) => [
     ...device.tests
       .filter((test) => test.standing === "fixed" || test.standing === "worse")
       .map((test) => ({ device, tag: test.standing, name: () => testLink(test), text: noteOf(test, "standing") })),
-    ...device.stale.map(({ id, text }) => ({ device, tag: "stale", name: () => html("code", {}, id), text })),
+    ...device.stale.map(({ id, text }) => ({ device, tag: "stale", name: () => html("code", {}, breakable(id)), text })),
   ]);
-  const row = (line) => [cell("", badge(line.tag)), cell("", line.name()), cell("whole", line.device.label), cell("", line.text)];
-  return lines.length > 0 && box("card toned fail", pagedTable(["Baseline", "Test", "Device", "Line"], lines, 10, row));
+  const row = (line) => [cell("", badge(line.tag)), cell("wide", line.name()), cell("whole", line.device.label), cell("wide", line.text)];
+  return lines.length > 0 && box("baseline card toned fail", pagedTable(["Baseline", "Test", "Device", "Line"], lines, 10, row));
+}
+
+const countFindings = (some) => `${counted(some.length, "finding")} in ${counted(sumOf(some, (finding) => finding.tests.length), "test")}`;
+const isPressing = (finding) => finding.type === "unexpected" || finding.type === "error";
+
+function listFindings({ device }) {
+  const matching = findings.filter((finding) => !device || finding.example.device.label === device);
+  const pressing = matching.filter(isPressing);
+  const cards = (some) => pagedBox("stack", some, 25, (finding) => findingCard(finding, pressing.slice(0, FINDINGS_OPEN).includes(finding)));
+  function lesser(type, title, open) {
+    const some = matching.filter((finding) => finding.type === type);
+    const summary = [html("b", {}, title), faint(` ${countFindings(some)}`)];
+    return some.length > 0 && unfolding({ class: "lesser", open: open && "" }, summary, () => box("more", cards(some)));
+  }
+  const baseline = baselineCard(devices.filter(({ label }) => !device || label === device));
+  const all = findings.filter(isPressing);
+  const nothing = device ? "No unexpected result matches the filters." : "No unexpected result among the tests that ran.";
+  return {
+    total: all.length > 0 && `Unexpected: ${countFindings(pressing)}${pressing.length < all.length ? `, of ${showCount(all.length)} in all` : ""}`,
+    content: [
+      pressing.length > 0 && cards(pressing),
+      baseline,
+      !pressing.length && !baseline && box("card faint", nothing),
+      lesser("warning", "Warnings", !pressing.length),
+      lesser("known", "Known failures", false),
+    ],
+  };
 }
 
 function findingsSection() {
-  const ofType = (...types) => findings.filter((finding) => types.includes(finding.type));
-  const pressing = ofType("unexpected", "error");
-  const cards = (some) => pagedBox("stack", some, 25, (finding) => findingCard(finding, pressing.slice(0, FINDINGS_OPEN).includes(finding)));
-  function lesser(type, title, open) {
-    const some = ofType(type);
-    const total = some.reduce((sum, finding) => sum + finding.tests.length, 0);
-    const summary = [html("b", {}, title), faint(` ${counted(some.length, "cause")}, ${counted(total, "test")}`)];
-    return some.length > 0 && unfolding({ open: open && "" }, summary, () => box("more", cards(some)));
-  }
-  const baseline = baselineCard();
-  return box(
-    "stack",
-    pressing.length > 0 && cards(pressing),
-    baseline,
-    !pressing.length && !baseline && box("card faint", "No unexpected result among the tests that ran."),
-    lesser("warning", "Warnings", !pressing.length),
-    lesser("known", "Known failures", false),
-  );
+  return filtered("findings", { device: deviceChoice(devices) }, listFindings);
 }

@@ -3,7 +3,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const { run, verdicts, standings, devices, findings } = data.overview;
 
-findings.forEach((finding) => (finding.tests = []));
+findings.forEach((finding, place) => Object.assign(finding, { place, tests: [] }));
 devices.forEach((device) => (device.tests = []));
 
 function readTest([device, id, verdict, standing, seconds, size, kind, about, message, finding, notes, history]) {
@@ -36,6 +36,20 @@ const wentWrong = (test) => test.verdict !== "pass" && test.verdict !== "skip";
 // A skip outranks a pass here, so that a cell is green only where everything in it was checked.
 const rankOf = (test) => verdicts.indexOf(test.verdict);
 const worstOf = (some) => some.reduce((worst, test) => (rankOf(test) > rankOf(worst) ? test : worst));
+const worstFirst = (one, other) => wentWrong(other) - wentWrong(one) || rankOf(other) - rankOf(one);
+
+const withHistory = tests.filter((test) => test.history);
+const measurements = withHistory.flatMap((test) => test.history.measurements.map((measurement) => ({ ...measurement, test })));
+const isSeries = (numbers) => Array.isArray(numbers) && numbers.length > 1 && numbers.every(Number.isFinite);
+const curves = measurements
+  .filter(({ rounds, values }) => isSeries(rounds) && isSeries(values) && rounds.length === values.length)
+  .sort((one, other) => worstFirst(one.test, other.test));
+// How much fitted on the device. Every other curve is of something in use.
+const isCapacity = (curve) => curve.name === "capacity";
+
+const distinct = (values) => [...new Set(values)];
+const sumOf = (items, amountOf) => items.reduce((sum, item) => sum + amountOf(item), 0);
+const extent = (numbers) => [numbers.reduce((a, b) => Math.min(a, b)), numbers.reduce((a, b) => Math.max(a, b))];
 
 function groupBy(items, keyOf) {
   const groups = new Map();
@@ -51,15 +65,6 @@ function groupBy(items, keyOf) {
 function countVerdicts(some) {
   const groups = groupBy(some, (test) => test.verdict);
   return verdicts.map((verdict) => [verdict, groups.get(verdict)?.length ?? 0]);
-}
-
-const encodePart = (text) => encodeURIComponent(text).replaceAll("%2F", "/").replaceAll("%3D", "=");
-const addressOf = (test) => `#device=${encodePart(test.device.label)}&test=${encodePart(test.id)}`;
-const testLink = (test) => html("a", { class: "id", href: addressOf(test) }, test.id);
-
-function testAt(address) {
-  const parts = new URLSearchParams(address.slice(1));
-  return devices.find((device) => device.label === parts.get("device"))?.tests.find((test) => test.id === parts.get("test"));
 }
 
 function verdictBadges(test) {

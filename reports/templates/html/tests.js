@@ -1,18 +1,7 @@
 // Every test: search, filters, and the panel that shows one.
 
-const everyOf = (name, values) => [["", `All ${name}`], ...values.map((value) => [value, value])];
-const filters = {
-  search: html("input", { type: "search", placeholder: "Search ids and messages", "aria-label": "Search", input: listTests }),
-  device: choice("Device", everyOf("devices", devices.map((device) => device.label)), listTests),
-  suite: choice("Suite", everyOf("suites", [...new Set(tests.map((test) => test.suite))]), listTests),
-  verdict: choice("Verdict", everyOf("verdicts", ["unexpected", "known", ...verdicts]), listTests),
-};
-const testCount = html("span", { class: "faint", role: "status" });
-const testList = html("div");
-
-function matchingTests() {
-  const words = filters.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const [device, suite, verdict] = [filters.device.value, filters.suite.value, filters.verdict.value];
+function matchingTests({ search, device, suite, verdict }) {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const hasVerdict = (test) => (verdict === "unexpected" ? isUnexpected(test) : test.verdict === verdict || test.standing === verdict);
   const hasWord = (test, word) => (test.searchText ??= `${test.id} ${test.message}`.toLowerCase()).includes(word);
   return tests.filter(
@@ -24,28 +13,38 @@ function matchingTests() {
   );
 }
 
-function listTests() {
-  const matching = matchingTests();
+// What went wrong comes in the order of the findings, which have the worst first.
+function placeOf(test) {
+  if (test.finding) return test.finding.place + (isUnexpected(test) ? 0 : findings.length + 1);
+  return isUnexpected(test) ? findings.length : 2 * findings.length + 1;
+}
+
+function listTests(wanted) {
+  const matching = matchingTests(wanted).sort((one, other) => placeOf(one) - placeOf(other));
   const row = (test) => [
     cell("whole", verdictBadges(test)),
-    cell("", testLink(test), test.verdict !== "pass" && box("faint", test.message)),
+    cell("wide", testLink(test), test.verdict !== "pass" && box("faint", test.message)),
     cell("whole", test.device.label),
     cell("number", showSeconds(test.seconds)),
   ];
-  const ordered = [...matching.filter(isUnexpected), ...matching.filter((test) => !isUnexpected(test))];
-  testCount.textContent = `${showCount(matching.length)} of ${counted(tests.length, "test")}`;
-  testList.replaceChildren(...pagedTable(["Verdict", "Test", "Device", "#Time"], ordered, 50, row));
+  return {
+    total: `${showCount(matching.length)} of ${counted(tests.length, "test")}`,
+    content: matching.length > 0 && box("card", pagedTable(["Verdict", "Test", "Device", "#Time"], matching, 50, row)),
+  };
 }
 
-function showTests(wanted) {
-  for (const [name, control] of Object.entries(filters)) control.value = wanted[name] ?? "";
-  listTests();
-  document.getElementById("tests").scrollIntoView();
-}
+// The parts of an address that set these filters and clear the others.
+const testFilters = (wanted) => Object.fromEntries(["search", "device", "suite", "verdict"].map((name) => [`tests.${name}`, wanted[name]]));
+const showTests = (wanted) => goToSection("tests", testFilters(wanted));
 
 function testsSection() {
-  listTests();
-  return box("card", box("row filters", Object.values(filters), testCount), testList);
+  const controls = {
+    search: html("input", { type: "search", placeholder: "Search ids and messages", "aria-label": "Search" }),
+    device: deviceChoice(devices),
+    suite: choice("Suite", "All suites", distinct(tests.map((test) => test.suite))),
+    verdict: choice("Verdict", "All verdicts", ["unexpected", "known", ...verdicts]),
+  };
+  return filtered("tests", controls, listTests);
 }
 
 function testPanel(test, close) {
@@ -53,14 +52,16 @@ function testPanel(test, close) {
   const facts = [test.device.label, test.size !== null && `size ${showCount(test.size)}`, showSeconds(test.seconds)];
   return box(
     "stack",
-    box("row", verdictBadges(test), html("h3", { class: "id" }, test.id), html("button", { click: close }, "Close")),
-    html("p", { class: "faint" }, facts.filter(Boolean).join(" \u00b7 ")),
+    box("row", verdictBadges(test), html("h3", { class: "id" }, breakable(test.id)), html("button", { click: close }, "Close")),
+    html("p", { class: "faint" }, joined(facts)),
     test.about && html("p", {}, test.about),
     block(noteOf(test, "diagnosis") ?? test.message),
     ruleOf(test),
-    ["standing", "evidence", "retried", "measured", "tried"].map((name) => block(noteOf(test, name))),
-    noteOf(test, "rerun") && command(noteOf(test, "rerun")),
+    example === test && reducedForms(test.finding),
+    ["standing", "evidence", "measured", "tried"].map((name) => block(noteOf(test, name))),
+    retriesOfTest(test),
+    noteOf(test, "rerun") && copyable(noteOf(test, "rerun")),
     example && example !== test && html("p", {}, faint("Same cause as "), testLink(example)),
-    test.finding?.reproducer && box("row", reproducerLinks(test.finding)),
+    test.finding?.reproName && box("row", reproducerLinks(test.finding)),
   );
 }
