@@ -23,11 +23,16 @@ function changeAddress(changes, { section = readAddress().section, isStep = fals
   followAddress();
 }
 
-function goToSection(section, changes = {}) {
-  changeAddress(changes, { section, isStep: true, state: null });
-  const heading = document.querySelector(`#${section} h2`);
+function showSectionOfAddress() {
+  const heading = document.getElementById(readAddress().section)?.querySelector("h2");
+  if (!heading) return;
   heading.scrollIntoView();
   moveFocus(heading, { preventScroll: true });
+}
+
+function goToSection(section, changes = {}) {
+  changeAddress(changes, { section, isStep: true, state: null });
+  showSectionOfAddress();
 }
 
 // Its href is for a new tab or for sharing. A plain click calls `follow`, which can keep the reader's filters.

@@ -40,4 +40,4 @@ layOut();
 followers.push(showTestOfAddress);
 addEventListener("hashchange", followAddress);
 followAddress();
-document.getElementById(readAddress().section)?.scrollIntoView();
+showSectionOfAddress();

@@ -29,6 +29,7 @@ function readTest([device, id, verdict, standing, seconds, size, kind, about, me
 }
 
 const tests = data.tests.map(readTest);
+const suites = [...new Set(tests.map((test) => test.suite))].sort();
 
 const noteOf = (test, name) => data.texts[test.notes?.[name]];
 const isUnexpected = (test) => test.standing !== "expected" && test.standing !== "known";

@@ -61,9 +61,10 @@ function matrixCell(suite, device, some) {
 }
 
 function matrixSection() {
+  const bySuite = groupBy(tests, (test) => test.suite);
   const body = html("tbody");
-  const more = paged(body, [...groupBy(tests, (test) => test.suite)], 50, ([suite, some]) => {
-    const byDevice = groupBy(some, (test) => test.device);
+  const more = paged(body, suites, 50, (suite) => {
+    const byDevice = groupBy(bySuite.get(suite), (test) => test.device);
     return html("tr", {}, html("th", {}, suite), devices.map((device) => matrixCell(suite, device, byDevice.get(device))));
   });
   const head = html("thead", {}, html("tr", {}, html("th", {}, "Suite"), devices.map((device) => html("th", {}, device.label))));

@@ -41,7 +41,7 @@ function testsSection() {
   const controls = {
     search: html("input", { type: "search", placeholder: "Search ids and messages", "aria-label": "Search" }),
     device: deviceChoice(devices),
-    suite: choice("Suite", "All suites", distinct(tests.map((test) => test.suite))),
+    suite: choice("Suite", "All suites", suites),
     verdict: choice("Verdict", "All verdicts", ["unexpected", "known", ...verdicts]),
   };
   return filtered("tests", controls, listTests);
