@@ -1,4 +1,4 @@
-# Sets generated_sources: the files that are compiled into the binary, and the registry of kinds.
+# Sets generated_sources: the files that are compiled into the binary, and the registries of kinds and steps.
 file(GLOB_RECURSE embedded RELATIVE ${CMAKE_SOURCE_DIR} CONFIGURE_DEPENDS cases/* kernels/* reports/templates/*)
 list(FILTER embedded EXCLUDE REGEX "(/\\.|~$)")
 list(SORT embedded)
@@ -23,4 +23,15 @@ endforeach()
 file(GENERATE OUTPUT ${CMAKE_BINARY_DIR}/generated/registry.c CONTENT
      "#include \"kinds/registry.h\"\n${kind_declarations}const struct kind *const kinds[] = {${kind_addresses}NULL};\n")
 
-set(generated_sources ${CMAKE_BINARY_DIR}/generated/embedded_files.c ${CMAKE_BINARY_DIR}/generated/registry.c)
+# harness/kinds/steps/families/NAME.c defines `const struct key NAME_steps[]`.
+file(GLOB family_files CONFIGURE_DEPENDS harness/kinds/steps/families/*.c)
+foreach(file IN LISTS family_files)
+    get_filename_component(family ${file} NAME_WE)
+    string(APPEND family_declarations "extern const struct key ${family}_steps[];\n")
+    string(APPEND family_addresses "${family}_steps, ")
+endforeach()
+file(GENERATE OUTPUT ${CMAKE_BINARY_DIR}/generated/step_families.c CONTENT "#include \"kinds/steps/family.h\"
+${family_declarations}const struct key *const step_families[] = {${family_addresses}NULL};\n")
+
+set(generated_sources ${CMAKE_BINARY_DIR}/generated/embedded_files.c ${CMAKE_BINARY_DIR}/generated/registry.c
+                      ${CMAKE_BINARY_DIR}/generated/step_families.c)

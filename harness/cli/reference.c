@@ -11,7 +11,7 @@
 
 /* A table of keys that has, or will have, a section. Each gets one, however many keys lead to it. */
 struct section {
-    const struct key *keys;
+    const struct key *holder;
     const char *title;
     bool one_of;
     bool with_axes;
@@ -47,12 +47,11 @@ static void add_names(struct strbuf *out, const char *const *names)
 static void add_link(struct page *page, const struct key *key, const char *title, bool with_axes)
 {
     size_t index = 0;
-    while (index < page->count && page->sections[index].keys != key->keys)
+    while (index < page->count && page->sections[index].holder->keys != key->keys)
         index++;
     if (index == page->count) {
         page->sections = grow(page->sections, page->count, &page->capacity, sizeof *page->sections);
-        page->sections[page->count++] =
-            (struct section){key->keys, title, key->type == KEY_ONE_OF, with_axes};
+        page->sections[page->count++] = (struct section){key, title, key->type == KEY_ONE_OF, with_axes};
     }
     strbuf_printf(&page->text, "[%s](#", page->sections[index].title);
     for (const char *at = page->sections[index].title; *at; at++)
@@ -90,7 +89,8 @@ static void add_type(struct page *page, const struct key *key, const char *title
         add_integer(out, key);
     } else if (key->type == KEY_CHOICE) {
         add_names(out, key->names);
-    } else if (key->type == KEY_TABLE && keys_count(key->keys) == 0) {
+    } else if ((key->type == KEY_TABLE && keys_count(key->keys) == 0) ||
+               (key->type == KEY_MAP && key->item->type == KEY_EITHER && key->meaning)) {
         strbuf_add(out, "mapping");
     } else if (key->type == KEY_TABLE || key->type == KEY_ONE_OF) {
         add_link(page, key, title, with_axes && key->type == KEY_TABLE);
@@ -114,7 +114,11 @@ static void add_keys(struct page *page, const struct key *keys, const char *titl
     strbuf_add(out, "\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
     for (const struct key *key = keys; key && key->name; key++) {
         const bool is_axis = with_axes && key->axis;
-        strbuf_printf(out, "| `%s`%s | ", key->name, is_axis ? " (axis)" : "");
+        strbuf_printf(out, "| `%s`", key->name);
+        /* Keys that mean the same share a row. */
+        while (key->meaning && key[1].meaning == key->meaning)
+            strbuf_printf(out, ", `%s`", (++key)->name);
+        strbuf_add(out, is_axis ? " (axis) | " : " | ");
         add_type(page, key, title ? arena_printf(&page->arena, "%s.%s", title, key->name) : key->name,
                  with_axes && !is_axis);
         strbuf_add(out, key->required ? " | required" : " | ");
@@ -137,7 +141,7 @@ static void add_chapter(struct page *page, const char *heading, const char *help
         const struct section section = page->sections[page->written++];
         strbuf_printf(&page->text, "\n### %s\n%s", section.title,
                       section.one_of ? "\nA mapping with exactly one of these keys.\n" : "");
-        add_keys(page, section.keys, section.title, section.with_axes);
+        add_keys(page, options_joined(section.holder, &page->arena), section.title, section.with_axes);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "kinds/registry.h"
 #include "model/codes.h"
+#include "model/value.h"
 #include "plan/case_file.h"
 #include "plan/test_id.h"
 #include "testlib/common_keys.h"
@@ -16,6 +17,7 @@
 /* Each table of keys is written once under `definitions`, so that a table may contain itself. */
 struct schema {
     json_t *definitions;
+    struct arena arena;
     const struct key **tables;
     size_t count;
     size_t capacity;
@@ -136,11 +138,12 @@ static json_t *table_schema(struct schema *schema, const struct key *key, bool w
 
 static json_t *one_of_schema(struct schema *schema, const struct key *key)
 {
-    json_t *entry = closed_object(members(schema, key->keys, false), NULL);
+    const struct key *options = options_joined(key, &schema->arena);
+    json_t *entry = closed_object(members(schema, options, false), NULL);
     json_object_set_new(entry, "minProperties", json_integer(1));
     json_object_set_new(entry, "maxProperties", json_integer(1));
     json_t *lone_names = json_array();
-    for (const struct key *option = key->keys; option->name; option++) {
+    for (const struct key *option = options; option->name; option++) {
         json_t *required = required_names(option->keys);
         if (option->type == KEY_TABLE && !required)
             json_array_append_new(lone_names, json_string(option->name));
@@ -201,7 +204,8 @@ static json_t *value_schema(struct schema *schema, const struct key *key)
         return any_of(json_pack("{s:s}", "type", "boolean"),
                       one_of_names(NAMES("true", "false", "yes", "no", "on", "off", "1", "0"), false));
     case KEY_FORMULA:
-        return any_of(json_pack("{s:s}", "type", "number"), reference_to("expression"));
+        return any_of(json_pack("{s:s}", "type", "number"),
+                      text_matching("^[][A-Za-z0-9_.,()*/%^+<>=!&|~?:\\s-]+$"));
     case KEY_DURATION:
         return any_of(json_pack("{s:s,s:i}", "type", "number", "minimum", 0),
                       text_matching("^ *[0-9.]+ *([A-Za-z]+ *([0-9.]+ *[A-Za-z]+ *)*)?$"));
@@ -341,6 +345,7 @@ int schema_command(void)
     json_object_set_new(root, "definitions", schema.definitions);
 
     free(schema.tables);
+    arena_release(&schema.arena);
 
     struct strbuf text = {0};
     add_json(&text, root);

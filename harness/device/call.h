@@ -43,6 +43,9 @@ struct call {
     /* One for each parameter. The last stays zero, so that MOST_PARAMETERS is an index too. */
     struct argument arguments[MOST_PARAMETERS + 1];
     bool (*is_handled)(cl_int); /* optional: outside a probe, the codes that are left to the caller */
+    /* Optional: runs just before the driver is entered, and just after it returns. */
+    void (*around_driver)(void *state, bool entering);
+    void *around_state;
 
     /* Set by call_make(). The objects are there even if the call failed, and then have no handle. They stay
      * until the test ends, also after a clRelease call. */
@@ -57,6 +60,13 @@ struct call {
 /* Returns whether the call was made and succeeded. It is not made once the test has stopped. */
 bool call_make(struct test *test, struct call *call);
 
+enum {
+    MOST_TOGETHER = 64
+};
+
+/* Makes from 1 to MOST_TOGETHER calls at the same moment, each on a thread of its own. */
+void calls_make_together(struct test *test, struct call *calls, size_t count);
+
 /* The platform, device, context or queue with which the test began. */
 struct object *test_object(struct test *test, enum object_type type);
 /* What the driver calls it, for comparing with a query's answer. NULL where its call failed. */
@@ -65,6 +75,9 @@ enum object_type object_type(const struct object *object);
 /* Gives up every reference that the test holds, and ends the object. It works after an observation and in a
  * failed probe. */
 void object_release(struct test *test, struct object *object);
+/* Gives up the reference through which a command's event is followed, so that the caller's is the last.
+ * Nobody then sees how the command ends, or waits for it. */
+void event_unfollow(struct test *test, const struct object *event);
 /* Zeroed. It outlasts the test, as a callback may. */
 struct callback_log *test_callback_log(struct test *test);
 

@@ -140,6 +140,17 @@ void command_follow(struct test *test, const struct call *call, cl_event event, 
     }
 }
 
+void event_unfollow(struct test *test, const struct object *event)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < test->command_count; i++)
+        if (test->commands[i].event == event->handle)
+            let_go(test, &test->commands[i]);
+        else
+            test->commands[kept++] = test->commands[i];
+    test->command_count = kept;
+}
+
 void commands_must_have_ended(struct test *test, const struct object *queue)
 {
     static const struct rule rule = {RULE_REQUIRED,

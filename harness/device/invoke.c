@@ -130,7 +130,11 @@ struct answer call_invoke(const struct session *session, const struct call *call
             lists += words_for(&row->parameters[i], argument);
         }
     }
+    if (call->around_driver)
+        call->around_driver(call->around_state, true);
     const union word result = row->invoke(session->functions[call->id], words);
+    if (call->around_driver)
+        call->around_driver(call->around_state, false);
     free(on_heap);
 
     if (row->returns == OBJECT_CODE)

@@ -1,9 +1,5 @@
 #include "model/expr.h"
 
-#include "base/random.h"
-
-#include <stdio.h>
-
 const char *const symbol_names[SYMBOL_COUNT] = {
     [SYMBOL_MAX_ALLOC] = "max_alloc",
     [SYMBOL_GLOBAL_MEM] = "global_mem",
@@ -24,96 +20,6 @@ const char *const symbol_names[SYMBOL_COUNT] = {
     [SYMBOL_SIZE] = "size",
 };
 
-static bool fail(struct expr_error *error, const char *cause)
-{
-    error->offset = 0;
-    (void)snprintf(error->message, sizeof error->message, "%s", cause);
-    return false;
-}
-
-static bool fits(bool overflowed, struct expr_error *error)
-{
-    return !overflowed || fail(error, "overflow: the value does not fit in 128 bits");
-}
-
-static bool power(int128_t base, int128_t exponent, int128_t *value, struct expr_error *error)
-{
-    if (exponent < 0)
-        return fail(error, "a negative exponent gives no whole number");
-    bool overflowed = false;
-    for (*value = 1; exponent > 0 && !overflowed; exponent >>= 1) {
-        if (exponent & 1)
-            overflowed = __builtin_mul_overflow(*value, base, value);
-        if (exponent > 1 && !overflowed)
-            overflowed = __builtin_mul_overflow(base, base, &base);
-    }
-    return fits(overflowed, error);
-}
-
-static bool divide(enum expr_op op, int128_t left, int128_t right, int128_t *value, struct expr_error *error)
-{
-    if (right == 0)
-        return fail(error, "division by zero");
-    /* The most negative number over -1 overflows, and C leaves even its remainder undefined. */
-    if (right == -1)
-        return fits(__builtin_mul_overflow(left, (int128_t)(op == EXPR_DIVIDE ? -1 : 0), value), error);
-    *value = op == EXPR_DIVIDE ? left / right : left % right;
-    return true;
-}
-
-static bool draw(uint64_t stream, uint64_t number, int128_t from, int128_t to, int128_t *value,
-                 struct expr_error *error)
-{
-    if (from < 0 || to > UINT64_MAX || from > to)
-        return fail(error, "there is no number between `from` and `to`");
-    *value = from + random_at(hash_text(stream, "random"), number) % (to - from + 1);
-    return true;
-}
-
-bool expr_evaluate(const struct expr *expr, const struct symbols *symbols, int128_t *value,
-                   struct expr_error *error)
-{
-    int128_t left = 0;
-    int128_t right = 0;
-    if ((expr->left && !expr_evaluate(expr->left, symbols, &left, error)) ||
-        (expr->right && !expr_evaluate(expr->right, symbols, &right, error)))
-        return false;
-    if (!symbols && (expr->op == EXPR_SYMBOL || expr->op == EXPR_RANDOM))
-        return fail(error, "a constant is needed, and this depends on the device");
-
-    switch (expr->op) {
-    case EXPR_INTEGER:
-        *value = expr->integer;
-        return true;
-    case EXPR_SYMBOL:
-        *value = symbols->values[expr->symbol];
-        return true;
-    case EXPR_RANDOM:
-        return draw(symbols->stream, (uint64_t)expr->integer, left, right, value, error);
-    case EXPR_NEGATE:
-        return fits(__builtin_sub_overflow((int128_t)0, left, value), error);
-    case EXPR_ADD:
-        return fits(__builtin_add_overflow(left, right, value), error);
-    case EXPR_SUBTRACT:
-        return fits(__builtin_sub_overflow(left, right, value), error);
-    case EXPR_MULTIPLY:
-        return fits(__builtin_mul_overflow(left, right, value), error);
-    case EXPR_DIVIDE:
-    case EXPR_REMAINDER:
-        return divide(expr->op, left, right, value, error);
-    case EXPR_POWER:
-        return power(left, right, value, error);
-    case EXPR_MIN:
-    case EXPR_MAX:
-        *value = (left < right) == (expr->op == EXPR_MIN) ? left : right;
-        return true;
-    case EXPR_REAL:
-    case EXPR_INDEX:
-        break;
-    }
-    return fail(error, "a whole number is needed");
-}
-
 bool expr_contains(const struct expr *expr, enum expr_op op)
 {
     return expr && (expr->op == op || expr_contains(expr->left, op) || expr_contains(expr->right, op));
@@ -129,9 +35,23 @@ uint32_t expr_symbols(const struct expr *expr)
 
 bool expr_is_constant(const struct expr *expr)
 {
-    if (expr->op == EXPR_SYMBOL || expr->op == EXPR_RANDOM || expr->op == EXPR_REAL || expr->op == EXPR_INDEX)
+    if (expr->op == EXPR_SYMBOL || expr->op == EXPR_RANDOM || expr->op == EXPR_REAL ||
+        expr->op == EXPR_INDEX || expr->op == EXPR_NAME || expr->op == EXPR_HASH)
         return false;
     return (!expr->left || expr_is_constant(expr->left)) && (!expr->right || expr_is_constant(expr->right));
+}
+
+bool expr_is_real(const struct expr *expr)
+{
+    if (!expr)
+        return false;
+    if (expr->op == EXPR_FUNCTION)
+        return !expr->function->whole;
+    if (expr->op == EXPR_CONDITION)
+        return expr_is_real(expr->right);
+    if (expr->op >= EXPR_NAME && expr->op <= EXPR_OR)
+        return false;
+    return expr->op == EXPR_REAL || expr_is_real(expr->left) || expr_is_real(expr->right);
 }
 
 void int128_write(int128_t number, struct strbuf *out)

@@ -1,4 +1,5 @@
-/* Expressions: + - * / % ^, parentheses, min, max, units and device symbols, computed in 128 bits. */
+/* Expressions: + - * / % ^, parentheses, min, max, units and device symbols, computed in 128 bits.
+ * A formula is an expression that may also hold decimals, comparisons, bit operators, functions and names. */
 #pragma once
 
 #include "base/arena.h"
@@ -48,7 +49,36 @@ enum expr_op {
     EXPR_POWER,
     EXPR_MIN,
     EXPR_MAX,
+    EXPR_ABSOLUTE, /* formulas only */
+
+    /* The rest is for formulas only. */
+    EXPR_NAME,     /* `name`, or `name[left]` */
+    EXPR_FUNCTION, /* `function` of left */
+    EXPR_HASH,     /* random(left) */
+    EXPR_BIT_AND,
+    EXPR_BIT_OR,
+    EXPR_BIT_XOR,
+    EXPR_SHIFT_LEFT,
+    EXPR_SHIFT_RIGHT,
+    EXPR_EQUAL,
+    EXPR_UNEQUAL,
+    EXPR_LESS,
+    EXPR_AT_MOST,
+    EXPR_GREATER,
+    EXPR_AT_LEAST,
+    EXPR_AND,
+    EXPR_OR,
+    EXPR_CONDITION, /* left ? right->left : right->right */
+    EXPR_BRANCHES,
 };
+
+struct expr_function {
+    const char *name; /* NULL ends the table */
+    double (*compute)(double);
+    bool whole; /* its result is a whole number */
+};
+
+extern const struct expr_function expr_functions[];
 
 /* The parser bounds the depth of the tree, so recursion over it is safe. */
 struct expr {
@@ -56,6 +86,8 @@ struct expr {
     int128_t integer;
     double real;
     enum symbol symbol;
+    const char *name;
+    const struct expr_function *function;
     const struct expr *left;
     const struct expr *right;
 };
@@ -70,12 +102,35 @@ struct expr_error {
     char message[160];
 };
 
-/* NULL on failure. With `formula`, decimals and `i` are allowed. */
+/* NULL on failure. Any name in a formula is taken, for its reader to check. */
 const struct expr *expr_parse(struct arena *arena, const char *text, bool formula, struct expr_error *error);
 /* For an expression with no decimals and no `i`. Division rounds towards zero. Fails on overflow and on
  * division by zero. `symbols` may be NULL for a constant. */
 bool expr_evaluate(const struct expr *expr, const struct symbols *symbols, int128_t *value,
                    struct expr_error *error);
+
+struct expr_value {
+    bool is_real;
+    int128_t integer;
+    double real;
+};
+
+/* What a formula is computed with. */
+struct expr_scope {
+    const struct symbols *symbols;
+    uint64_t index;
+    bool in_double; /* 7/2 is then 3.5. Otherwise whole numbers stay exact until they meet a decimal, as in C
+                     */
+    /* Gives the value of an EXPR_NAME. `index` is NULL where it has none. Returns the cause of a failure. */
+    const char *(*look_up)(void *names, const char *name, const int128_t *index, struct expr_value *value);
+    void *names;
+};
+
+/* Returns the cause of a failure, or NULL. */
+const char *expr_compute(const struct expr *expr, const struct expr_scope *scope, struct expr_value *value);
+double expr_value_real(struct expr_value value);
+/* Whether a decimal reaches the formula's result, and is not rounded or compared on the way. */
+bool expr_is_real(const struct expr *expr);
 /* Whether any node has this operation. */
 bool expr_contains(const struct expr *expr, enum expr_op op);
 /* The symbols that it uses, as bits: 1 << SYMBOL_WG and so on. */

@@ -33,6 +33,8 @@ struct key {
     uint64_t max;           /* 0 means UINT64_MAX */
     const struct key *keys; /* may lead back to this key, for steps within steps */
     const struct key *item;
+    const struct key *const *tables; /* of a KEY_ONE_OF, in place of `keys`: several tables, then NULL */
+    const void *meaning;             /* for the kind's own use */
 };
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

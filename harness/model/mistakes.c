@@ -82,14 +82,18 @@ void suggestion_consider(struct suggestion *suggestion, const char *known)
     }
 }
 
+bool suggestion_is_near(const struct suggestion *suggestion)
+{
+    return suggestion->nearest && suggestion->distance <= 1 + strlen(suggestion->word) / 4;
+}
+
 bool mistake_unknown(struct mistakes *mistakes, struct location where, const char *what,
                      struct suggestion *suggestion)
 {
     const char *word = suggestion->word;
-    const bool is_near = suggestion->distance <= 1 + strlen(word) / 4;
     if (!suggestion->nearest)
         mistake(mistakes, where, "unknown %s '%.80s'; none is expected here", what, word);
-    else if (is_near || suggestion->known.length > LONGEST_LISTING)
+    else if (suggestion_is_near(suggestion) || suggestion->known.length > LONGEST_LISTING)
         mistake(mistakes, where, "unknown %s '%.80s'; did you mean '%s'?", what, word, suggestion->nearest);
     else
         mistake(mistakes, where, "unknown %s '%.80s'; the nearest is '%s', out of: %s", what, word,

@@ -30,6 +30,7 @@ struct suggestion {
 };
 
 void suggestion_consider(struct suggestion *suggestion, const char *known);
+bool suggestion_is_near(const struct suggestion *suggestion);
 /* Reports "unknown WHAT 'word'; did you mean ...", releases the suggestion, and returns false. */
 bool mistake_unknown(struct mistakes *mistakes, struct location where, const char *what,
                      struct suggestion *suggestion);

@@ -2,6 +2,8 @@
 
 #include "model/value.h"
 
+#include <string.h>
+
 #define TYPE(type) (1U << (type))
 
 /* NULL where the value is absent. */
@@ -29,6 +31,17 @@ struct param param_at(struct param table, const char *name)
     return within(table, value->items[key - value->key->keys]);
 }
 
+struct param param_find(struct param mapping, const char *name)
+{
+    const struct value *value = mapping.value;
+    if (value && value->key->type == KEY_TABLE && keys_find(value->key->keys, name))
+        return param_at(mapping, name);
+    for (size_t i = 0; value && value->key->type == KEY_MAP && i < value->count; i++)
+        if (strcmp(value->items[i]->name, name) == 0)
+            return within(mapping, value->items[i]);
+    return within(mapping, NULL);
+}
+
 size_t param_count(struct param list)
 {
     const struct value *value = typed(list, TYPE(KEY_LIST) | TYPE(KEY_MAP) | TYPE(KEY_ONE_OF), __func__);
@@ -53,6 +66,11 @@ const char *param_name(struct param param)
 const char *param_shape(struct param param)
 {
     return param.value ? param.value->key->name : NULL;
+}
+
+const struct key *param_key(struct param param)
+{
+    return param.value ? param.value->key : NULL;
 }
 
 bool param_given(struct param param)

@@ -23,6 +23,8 @@ struct location {
 
 /* The key `name` of a KEY_TABLE. */
 struct param param_at(struct param table, const char *name);
+/* The same for a key that the table need not declare, or for an entry of a KEY_MAP. */
+struct param param_find(struct param mapping, const char *name);
 /* The items of a KEY_LIST, the entries of a KEY_MAP, or the one entry of a KEY_ONE_OF. */
 size_t param_count(struct param list);
 struct param param_item(struct param list, size_t index);
@@ -33,6 +35,8 @@ bool param_present(struct param param);
 const char *param_name(struct param param);
 /* The chosen key of a KEY_EITHER, also where the value stands under another name in a map or a KEY_ONE_OF. */
 const char *param_shape(struct param param);
+/* What the value was read as. NULL where it is absent. */
+const struct key *param_key(struct param param);
 /* Whether the case gave the value, which is otherwise absent or a default. */
 bool param_given(struct param param);
 /* Whether a KEY_INTEGER has the same value on every device, so that as_u64() needs no symbols. */

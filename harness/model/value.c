@@ -23,6 +23,29 @@ const struct key *keys_find(const struct key *keys, const char *name)
     return find_by_prefix(keys, name, strlen(name));
 }
 
+const struct key *options_find(const struct key *one_of, const char *name)
+{
+    const struct key *found = keys_find(one_of->keys, name);
+    for (size_t i = 0; !found && one_of->tables && one_of->tables[i]; i++)
+        found = keys_find(one_of->tables[i], name);
+    return found;
+}
+
+const struct key *options_joined(const struct key *one_of, struct arena *arena)
+{
+    if (!one_of->tables)
+        return one_of->keys;
+    size_t count = 0;
+    for (size_t i = 0; one_of->tables[i]; i++)
+        count += keys_count(one_of->tables[i]);
+    struct key *joined = arena_alloc(arena, count + 1, sizeof *joined);
+    count = 0;
+    for (size_t i = 0; one_of->tables[i]; i++)
+        for (const struct key *key = one_of->tables[i]; key->name; key++)
+            joined[count++] = *key;
+    return joined;
+}
+
 static const struct key *table_within(const struct key *key)
 {
     for (size_t i = 0; key->type == KEY_EITHER && key->keys[i].name; i++)

@@ -34,6 +34,9 @@ struct key_path {
 size_t keys_count(const struct key *keys);
 /* NULL where the table has no such key. */
 const struct key *keys_find(const struct key *keys, const char *name);
+/* The same among the keys of a KEY_ONE_OF, and all of those as one table. */
+const struct key *options_find(const struct key *one_of, const char *name);
+const struct key *options_joined(const struct key *one_of, struct arena *arena);
 /* Follows a name such as "retry.attempts" from a KEY_TABLE. Returns false where it leads nowhere. */
 bool key_path_find(const struct key *table, const char *name, struct key_path *path);
 

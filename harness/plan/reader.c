@@ -164,9 +164,9 @@ static struct value *read_one_of(struct reader *reader, const struct key *key, c
         return wrong_shape(reader, key, node, "a mapping with one key");
     const struct node blank = node_of_text("", node->where);
     const struct node *name = node->count == 1 ? node_key(node, 0) : node;
-    const struct key *chosen = keys_find(key->keys, name->text);
+    const struct key *chosen = options_find(key, name->text);
     if (!chosen) {
-        unknown_key(reader, key->keys, name);
+        unknown_key(reader, options_joined(key, reader->arena), name);
         return NULL;
     }
     struct value *value = value_new(reader->arena, key, node->where, 1);

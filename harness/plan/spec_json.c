@@ -32,7 +32,7 @@ static json_t *items_to_json(const struct value *value)
         else if (key->type == KEY_MAP)
             json_object_set_new(content, item->name, value_to_json(key->item, item));
         else if (key->type == KEY_ONE_OF)
-            json_object_set_new(content, item->name, value_to_json(keys_find(key->keys, item->name), item));
+            json_object_set_new(content, item->name, value_to_json(options_find(key, item->name), item));
         else if (item && (item->where.file || !value->where.file))
             json_object_set_new(content, key->keys[i].name, value_to_json(&key->keys[i], item));
     }
@@ -149,7 +149,7 @@ static struct value *entries_from_json(struct decoder *decoder, const struct key
     const char *name = NULL;
     json_t *json = NULL;
     json_object_foreach(content, name, json) {
-        const struct key *declared = key->type == KEY_MAP ? key->item : keys_find(key->keys, name);
+        const struct key *declared = key->type == KEY_MAP ? key->item : options_find(key, name);
         struct value *entry = declared ? value_from_json(decoder, declared, json) : damaged(decoder, key);
         if (!entry)
             return NULL;

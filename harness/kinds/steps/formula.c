@@ -9,76 +9,10 @@ enum {
 };
 
 struct batch {
-    const struct symbols *symbols;
+    const struct expr_scope *scope;
     uint64_t first;
     size_t count;
 };
-
-static bool is_leaf(const struct expr *node)
-{
-    return !node->left;
-}
-
-static int128_t constant_of(const struct expr *leaf, const struct symbols *symbols)
-{
-    return leaf->op == EXPR_SYMBOL ? (int128_t)symbols->values[leaf->symbol] : leaf->integer;
-}
-
-static const char *exact_power(int128_t base, int128_t exponent, int128_t *value)
-{
-    if (exponent < 0)
-        return "a negative exponent";
-    for (*value = 1; exponent > 0; exponent /= 2) {
-        if (exponent % 2 && __builtin_mul_overflow(*value, base, value))
-            return "overflow";
-        if (exponent > 1 && __builtin_mul_overflow(base, base, &base))
-            return "overflow";
-    }
-    return NULL;
-}
-
-/* Returns the cause of a failure, or NULL. */
-static const char *exact_operation(enum expr_op op, int128_t a, int128_t b, int128_t *value)
-{
-    switch (op) {
-    case EXPR_NEGATE:
-        return __builtin_sub_overflow((int128_t)0, a, value) ? "overflow" : NULL;
-    case EXPR_ADD:
-        return __builtin_add_overflow(a, b, value) ? "overflow" : NULL;
-    case EXPR_SUBTRACT:
-        return __builtin_sub_overflow(a, b, value) ? "overflow" : NULL;
-    case EXPR_MULTIPLY:
-        return __builtin_mul_overflow(a, b, value) ? "overflow" : NULL;
-    case EXPR_POWER:
-        return exact_power(a, b, value);
-    case EXPR_MIN:
-    case EXPR_MAX:
-        *value = (a < b) == (op == EXPR_MIN) ? a : b;
-        return NULL;
-    default:
-        if (b == 0)
-            return "division by zero";
-        if (b == -1)
-            return exact_operation(EXPR_NEGATE, op == EXPR_DIVIDE ? a : 0, 0, value);
-        *value = op == EXPR_DIVIDE ? a / b : a % b;
-        return NULL;
-    }
-}
-
-static const char *exact_at(const struct expr *node, const struct symbols *symbols, uint64_t index,
-                            int128_t *value)
-{
-    if (is_leaf(node)) {
-        *value = node->op == EXPR_INDEX ? (int128_t)index : constant_of(node, symbols);
-        return NULL;
-    }
-    int128_t a = 0;
-    int128_t b = 0;
-    const char *cause = exact_at(node->left, symbols, index, &a);
-    if (!cause && node->right)
-        cause = exact_at(node->right, symbols, index, &b);
-    return cause ? cause : exact_operation(node->op, a, b, value);
-}
 
 /* A 32-bit division is several times quicker, and nearly always enough. */
 static bool quick_division(enum expr_op op, int64_t *a, const int64_t *b, size_t count)
@@ -121,14 +55,15 @@ static bool quick_operation(enum expr_op op, int64_t *a, const int64_t *b, size_
         for (size_t k = 0; k < count; k++)
             a[k] = (a[k] < b[k]) == (op == EXPR_MIN) ? a[k] : b[k];
         return true;
-    case EXPR_POWER:
-        return false;
-    default:
+    case EXPR_DIVIDE:
+    case EXPR_REMAINDER:
         return quick_division(op, a, b, count);
+    default:
+        return false;
     }
 }
 
-/* In 64 bits. False where that is not enough, or anything else is amiss: exact_at() then decides. */
+/* In 64 bits. False where that is not enough, or anything else is amiss: expr_compute() then decides. */
 static bool quick_batch(const struct expr *node, const struct batch *batch, int64_t *out)
 {
     if (node->op == EXPR_INDEX) {
@@ -137,13 +72,16 @@ static bool quick_batch(const struct expr *node, const struct batch *batch, int6
         return batch->first <= INT64_MAX - BATCH;
     }
     if (!expr_contains(node, EXPR_INDEX)) {
-        int128_t value = 0;
-        if (exact_at(node, batch->symbols, 0, &value) || value != (int64_t)value)
+        struct expr_value value;
+        if (expr_compute(node, batch->scope, &value) || value.is_real ||
+            value.integer != (int64_t)value.integer)
             return false;
         for (size_t k = 0; k < batch->count; k++)
-            out[k] = (int64_t)value;
+            out[k] = (int64_t)value.integer;
         return true;
     }
+    if (node->op > EXPR_MAX)
+        return false;
     int64_t right[BATCH];
     if (!quick_batch(node->left, batch, out))
         return false;
@@ -152,18 +90,27 @@ static bool quick_batch(const struct expr *node, const struct batch *batch, int6
     return quick_batch(node->right, batch, right) && quick_operation(node->op, out, right, batch->count);
 }
 
+static bool compute_at(const struct expr *node, const struct batch *batch, size_t k, struct expr_value *value,
+                       struct formula_error *error)
+{
+    struct expr_scope scope = *batch->scope;
+    scope.index = batch->first + k;
+    *error = (struct formula_error){expr_compute(node, &scope, value), scope.index};
+    return !error->cause;
+}
+
 static bool integer_batch(const struct expr *formula, const struct batch *batch, int64_t *out,
                           struct formula_error *error)
 {
     if (quick_batch(formula, batch, out))
         return true;
     for (size_t k = 0; k < batch->count; k++) {
-        int128_t value = 0;
-        *error = (struct formula_error){exact_at(formula, batch->symbols, batch->first + k, &value),
-                                        batch->first + k};
+        struct expr_value value;
+        if (compute_at(formula, batch, k, &value, error) && value.is_real)
+            error->cause = "a decimal where a whole number is needed";
         if (error->cause)
             return false;
-        out[k] = (int64_t)(uint64_t)value;
+        out[k] = (int64_t)(uint64_t)value.integer;
     }
     return true;
 }
@@ -205,25 +152,27 @@ static void real_operation(enum expr_op op, double *a, const double *b, size_t c
     }
 }
 
-static void real_batch(const struct expr *node, const struct batch *batch, double *out)
+static bool real_batch(const struct expr *node, const struct batch *batch, double *out,
+                       struct formula_error *error)
 {
+    struct expr_value value;
     if (node->op == EXPR_INDEX) {
         for (size_t k = 0; k < batch->count; k++)
             out[k] = (double)batch->first + (int32_t)k;
-    } else if (is_leaf(node)) {
-        double value = node->op == EXPR_REAL ? node->real : (double)constant_of(node, batch->symbols);
-        for (size_t k = 0; k < batch->count; k++)
-            out[k] = value;
-    } else if (node->op == EXPR_NEGATE) {
-        real_batch(node->left, batch, out);
-        for (size_t k = 0; k < batch->count; k++)
-            out[k] = -out[k];
-    } else {
+    } else if (node->op >= EXPR_ADD && node->op <= EXPR_MAX) {
         double right[BATCH];
-        real_batch(node->left, batch, out);
-        real_batch(node->right, batch, right);
+        if (!real_batch(node->left, batch, out, error) || !real_batch(node->right, batch, right, error))
+            return false;
         real_operation(node->op, out, right, batch->count);
+    } else {
+        const bool varies = expr_contains(node, EXPR_INDEX);
+        for (size_t k = 0; k < batch->count; k++) {
+            if ((varies || k == 0) && !compute_at(node, batch, k, &value, error))
+                return false;
+            out[k] = varies || k == 0 ? expr_value_real(value) : out[0];
+        }
     }
+    return true;
 }
 
 static void store_integers(const int64_t *values, size_t count, size_t size, void *out)
@@ -250,15 +199,17 @@ static void store_reals(const double *values, size_t count, size_t size, void *o
         memcpy(out, values, count * size);
 }
 
-bool formula_fill(const struct expr *formula, const struct symbols *symbols, const struct element *element,
+bool formula_fill(const struct expr *formula, struct expr_scope scope, const struct element *element,
                   uint64_t first, size_t count, void *out, struct formula_error *error)
 {
+    scope.in_double = element->class == ELEMENT_FLOAT;
     for (size_t done = 0; done < count; done += BATCH) {
-        struct batch batch = {symbols, first + done, min_u64(BATCH, count - done)};
+        struct batch batch = {&scope, first + done, min_u64(BATCH, count - done)};
         void *place = (char *)out + done * element->size;
         if (element->class == ELEMENT_FLOAT) {
             double reals[BATCH];
-            real_batch(formula, &batch, reals);
+            if (!real_batch(formula, &batch, reals, error))
+                return false;
             store_reals(reals, batch.count, element->size, place);
         } else {
             int64_t integers[BATCH];
@@ -273,10 +224,11 @@ bool formula_fill(const struct expr *formula, const struct symbols *symbols, con
 bool formula_wraps(const struct expr *formula, const struct symbols *symbols, const struct element *element,
                    uint64_t index)
 {
-    int128_t value = 0;
-    if (element->class == ELEMENT_FLOAT || exact_at(formula, symbols, index, &value))
+    struct expr_value value;
+    if (element->class == ELEMENT_FLOAT ||
+        expr_compute(formula, &(struct expr_scope){.symbols = symbols, .index = index}, &value))
         return false;
     const int128_t values = (int128_t)1 << (8 * element->size);
     const int128_t least = element->class == ELEMENT_SIGNED ? -values / 2 : 0;
-    return value < least || value >= least + values;
+    return value.integer < least || value.integer >= least + values;
 }

@@ -14,7 +14,7 @@ struct formula_error {
 
 /* Stores the elements `first` to `first + count - 1`. Fails on overflow and on an integer division by zero.
  */
-bool formula_fill(const struct expr *formula, const struct symbols *symbols, const struct element *element,
+bool formula_fill(const struct expr *formula, struct expr_scope scope, const struct element *element,
                   uint64_t first, size_t count, void *out, struct formula_error *error);
 
 /* Whether the formula's value at `index` is outside the range of an integer type. */

@@ -1,23 +1,35 @@
 /* Runs a script on the test's device. */
 #pragma once
 
+#include "device/call.h"
 #include "device/parameter.h"
 #include "kinds/steps/script.h"
 
 void script_run(struct test *test, const struct script *script);
 
-/* The rest is shared by the run_*.c files. */
+/* The rest is for the families of steps. */
 
-/* What an object is at run time. */
+/* What a variable holds at run time. */
 struct handle {
-    struct buffer *buffer;
-    void *memory; /* of an array or a mapping */
-    void *lent;   /* a buffer's host pointer, until the buffer and its sub-buffers are released */
-    struct program *program;
-    const char *options;
-    struct kernel *kernel;
-    struct queue *queue;
-    struct event *event;
+    union {
+        struct object *object;
+        struct buffer *buffer;
+        struct program *program;
+        struct kernel *kernel;
+        struct queue *queue;
+        struct event *event;
+    };
+    uintptr_t former;    /* its OpenCL handle or its address once it has ended, for comparisons */
+    void *memory;        /* of an array, a mapping, SVM, or a value that a call answered */
+    uint64_t size;       /* the bytes of `memory` or of a buffer, or UNKNOWN_SIZE */
+    void *lent;          /* a buffer's host pointer, until the buffer and its sub-buffers are released */
+    const char *options; /* of a program */
+    const struct element *element; /* of a value in `memory` */
+    bool has_number;               /* any other value */
+    struct expr_value number;
+    struct object **objects; /* of a list */
+    size_t count;
+    struct callback_log *callback;
 };
 
 /* What a step keeps from round to round. */
@@ -30,32 +42,80 @@ struct kept {
     struct arg *args;
     struct range range;
     struct event **events;
+    size_t room;   /* the bytes of `memory`, where they vary */
+    void *own;     /* what only its family needs */
     void *pattern; /* what a fill is handed: a copy of `memory`, until the call returns */
 };
 
-struct run {
+struct interpreter {
     struct test *test;
     const struct script *script;
-    struct handle *handles; /* by the objects' index */
-    struct kept *kept;      /* by the steps' index */
-    struct event *event;    /* of the present step's command, where one was asked for */
-    void *wanted;           /* scratch for checks */
+    struct handle *handles;  /* by the variables' index */
+    struct kept *kept;       /* by the steps' index */
+    struct event *event;     /* of the present step's command, where one was asked for */
+    struct call *call;       /* of the present call step, with its arguments */
+    struct arena scratch;    /* lasts for one step */
+    struct capture *capture; /* of the standard output, where the script reads it */
+    void *wanted;            /* scratch for checks */
     void *got;
     const char *weak_check; /* a warning about the first check that zeros would pass */
     bool placed;            /* the failing step has been named */
     bool stopped;           /* a command has failed as it may, which leaves the context undefined */
 };
 
-struct handle *run_handle(struct run *run, const struct object *object);
-struct order run_order(struct run *run, const struct step *step);
-void run_mistake(struct run *run, struct param where, const char *format, ...) PRINTF_LIKE(3);
+struct handle *run_handle(struct interpreter *interpreter, const struct variable *variable);
+struct buffer *buffer_of(struct interpreter *interpreter, const struct variable *variable);
+struct queue *queue_of(struct interpreter *interpreter, const struct step *step);
+struct event *const *events_of(struct interpreter *interpreter, const struct step *step);
+void replace_event(struct interpreter *interpreter, const struct variable *name, struct event *event);
+void run_on_queues(struct interpreter *interpreter, void (*action)(struct test *, struct queue *));
+/* Lets all commands end. No user event may be unset or failed. */
+void run_drain(struct interpreter *interpreter);
+void run_list(struct interpreter *interpreter, const struct step *step);
+struct order run_order(struct interpreter *interpreter, const struct step *step);
+void run_mistake(struct interpreter *interpreter, struct param where, const char *format, ...) PRINTF_LIKE(3);
 
+/* Leaves only `former` of a variable whose object has ended. */
+void run_forget(struct interpreter *interpreter, const struct variable *variable);
 /* Releases or unmaps what the name stands for, if anything. */
-void run_end(struct run *run, const struct object *object);
+void run_end(struct interpreter *interpreter, const struct variable *variable);
+
+/* names.c: the `look_up` of an expr_scope, whose `names` is the interpreter. */
+const char *run_look_up(void *names, const char *name, const int128_t *index, struct expr_value *value);
+/* The OpenCL handle or the address that an object has now. */
+uintptr_t run_address(struct interpreter *interpreter, const struct variable *variable);
+
+/* Where a formula such as `p+64` points in the variable's memory, and the bytes from there on. Without a
+ * formula it is the start. */
+struct argument run_pointer(struct interpreter *interpreter, struct param where,
+                            const struct variable *variable, const struct expr *address);
+
+/* values.c. A formula that cannot be computed is observed as a mistake, and reads as 0. */
+struct expr_value run_value(struct interpreter *interpreter, struct param where, const struct expr *formula,
+                            uint64_t index);
+struct expr_scope run_scope(struct interpreter *interpreter, uint64_t index);
+bool run_holds(struct interpreter *interpreter, struct param formula, uint64_t index);
+/* A whole number that is not negative. */
+uint64_t run_count(struct interpreter *interpreter, struct param formula, uint64_t index);
+void run_formula(struct interpreter *interpreter, struct param where, const struct expr *formula,
+                 const struct element *element, uint64_t first, size_t count, void *out);
+/* Fills `size` bytes from a list of formulas. `first` is the index of the first element. */
+void run_generate(struct interpreter *interpreter, struct param list, const struct element *element,
+                  uint64_t first, uint64_t size, void *out);
+/* A transfer's own host memory. `key` names its content, if it has any. */
+void *run_host_memory(struct interpreter *interpreter, const struct step *step, const char *key,
+                      uint64_t first);
+/* Whether a list of formulas has names, and so may differ from round to round. */
+bool values_vary(struct param list);
+
+/* families/value.c: observes a wrong value, with those of the formula's names, unless it holds at `index`.
+ * `subject` is what the message starts with, or NULL. */
+void run_assert(struct interpreter *interpreter, struct param where, const struct expr *formula,
+                uint64_t index, enum symptom symptom, const char *subject);
 
 /* Elements that a formula or a list gives. Absent values are zero. */
 struct values {
-    struct run *run;
+    struct interpreter *interpreter;
     struct param list;
     const struct element *element;
     uint64_t start; /* the index of the list's first value */
@@ -63,29 +123,3 @@ struct values {
 
 /* The signature of a stream's `fill`. */
 void values_fill(void *values, uint64_t first, size_t count, void *out);
-
-/* run_buffer.c */
-void run_buffer(struct run *run, const struct step *step);
-void run_sub_buffer(struct run *run, const struct step *step);
-void run_write(struct run *run, const struct step *step);
-void run_read(struct run *run, const struct step *step);
-void run_copy(struct run *run, const struct step *step);
-void run_fill(struct run *run, const struct step *step);
-void run_map(struct run *run, const struct step *step);
-void run_unmap(struct run *run, const struct step *step);
-
-/* run_check.c */
-void run_check(struct run *run, const struct step *step);
-
-/* run_kernel.c */
-/* The part of a build, launch or kernel_info that its `expect` is not about. */
-void run_prepare_kernel(struct run *run, const struct step *step);
-/* Whether its program is built, and its kernel made, under its `expect`. */
-bool step_is_about_the_build(const struct step *step);
-void run_build(struct run *run, const struct step *step);
-void run_launch(struct run *run, const struct step *step);
-void run_kernel_info(struct run *run, const struct step *step);
-
-/* run_arguments.c */
-/* Observes a mistake where the arguments do not suit the kernel. Returns whether all of them are known to. */
-bool run_check_arguments(struct run *run, const struct step *step, const struct kernel *kernel);

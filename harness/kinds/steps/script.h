@@ -4,41 +4,25 @@
 
 #include "base/strbuf.h"
 #include "device/buffer.h"
+#include "device/calls.h"
 #include "model/key.h"
 #include "model/param.h"
 #include "testlib/element.h"
 #include "testlib/memory_flags.h"
 
-/* In the order of step_keys. */
-enum step_type {
-    STEP_BUFFER,
-    STEP_SUB_BUFFER,
-    STEP_WRITE,
-    STEP_READ,
-    STEP_COPY,
-    STEP_FILL,
-    STEP_MAP,
-    STEP_UNMAP,
-    STEP_WRITE_RECT,
-    STEP_READ_RECT,
-    STEP_COPY_RECT,
-    STEP_CHECK,
-    STEP_BUILD,
-    STEP_LAUNCH,
-    STEP_KERNEL_INFO,
-    STEP_QUEUE,
-    STEP_FLUSH,
-    STEP_FINISH,
-    STEP_MARKER,
-    STEP_BARRIER,
-    STEP_USER_EVENT,
-    STEP_SIGNAL,
-    STEP_WAIT,
-    STEP_STATUS,
-    STEP_PAUSE,
-    STEP_RELEASE,
-    STEP_REPEAT,
-    STEP_TYPE_COUNT
+struct reader;
+struct interpreter;
+struct step;
+
+/* What a step does: the `meaning` of its key. */
+struct step_type {
+    void (*read)(struct reader *reader, struct step *step);
+    void (*run)(struct interpreter *interpreter, const struct step *step);
+    /* Optional. The part of running it that its `expect` is not about. */
+    void (*prepare)(struct interpreter *interpreter, const struct step *step);
+    /* Optional. Runs where a permitted error is about to skip later steps. */
+    void (*doubt)(struct interpreter *interpreter, const struct step *step, cl_int code);
+    bool launches;
 };
 
 /* The choices of a launch's `local`, and of a status step's `is`. */
@@ -55,52 +39,72 @@ enum {
 
 /* The name of the program that the case itself gives, or a build with no name. */
 #define DEFAULT_PROGRAM "program"
+#define DEFAULT_ANSWER "value"
 
 extern const struct key steps_keys[];
-extern const struct key step_keys[];
 extern const char *const status_names[];
 /* The bits that a list of choices stands for. */
 cl_mem_flags memory_flags_of(struct param list);
 cl_map_flags map_flags_of(struct param list);
 
-enum object_type {
-    OBJECT_BUFFER,
-    OBJECT_ARRAY, /* host memory that a read delivers to */
-    OBJECT_MAPPING,
-    OBJECT_PROGRAM,
-    OBJECT_QUEUE,
-    OBJECT_EVENT,
-    OBJECT_KERNEL,
+enum variable_type {
+    VARIABLE_BUFFER,
+    VARIABLE_ARRAY, /* host memory */
+    VARIABLE_MAPPING,
+    VARIABLE_PROGRAM,
+    VARIABLE_QUEUE,
+    VARIABLE_EVENT,
+    VARIABLE_KERNEL,
+    VARIABLE_IMAGE, /* or a pipe */
+    VARIABLE_SAMPLER,
+    VARIABLE_SVM,
+    VARIABLE_CONTEXT,
+    VARIABLE_LIST, /* the objects that one call gave */
+    VARIABLE_CALLBACK,
+    VARIABLE_VALUE, /* a number, or what a call answered */
 };
 
-/* What a name stands for. */
-struct object {
-    const char *name;
-    enum object_type type;
-    size_t index; /* in the script's objects */
+#define TYPE_BIT(type) (1U << (type))
+#define HOST_MEMORY_TYPES (TYPE_BIT(VARIABLE_ARRAY) | TYPE_BIT(VARIABLE_MAPPING) | TYPE_BIT(VARIABLE_SVM))
 
+/* The size of an object, or of a range in it, that only running can tell. */
+#define UNKNOWN_SIZE UINT64_MAX
+
+/* What a name stands for. */
+struct variable {
+    const char *name;
+    enum variable_type type;
+    size_t index;  /* in the script's variables */
+    bool in_calls; /* a call step is given it */
+    bool by_call;  /* a call step makes it, so that little is known of it */
+
+    enum object_type item_type; /* of a list */
     const struct element *element;
-    uint64_t size;         /* bytes */
-    struct object *parent; /* of a sub-buffer or a mapping */
-    uint64_t origin;       /* in the parent, in bytes */
-    cl_bitfield flags;     /* of a buffer, inherited ones included, a mapping or a queue */
-    bool poisoned;         /* it starts as poison, since only running can tell what gets written */
+    uint64_t size;           /* bytes */
+    struct variable *parent; /* of a sub-buffer or a mapping */
+    uint64_t origin;         /* in the parent, in bytes */
+    cl_bitfield flags;       /* of a buffer, inherited ones included, a mapping or a queue */
+    bool poisoned;           /* it starts as poison, since only running can tell what gets written */
 
     struct param source; /* of a program: a KEY_TEXT or a KEY_FILE */
     bool from_file;
     struct param settings; /* the table with its `options` and `defines` */
 };
 
-struct argument {
+struct kernel_argument {
     enum {
         ARGUMENT_BUFFER,
         ARGUMENT_LOCAL,
         ARGUMENT_LOCAL_PER_ITEM,
         ARGUMENT_VALUE,
-        ARGUMENT_STRUCT
+        ARGUMENT_STRUCT,
+        ARGUMENT_OPAQUE, /* an image or a sampler */
+        ARGUMENT_SVM
     } type;
-    struct object *buffer; /* NULL passes a null pointer */
-    bool unwritten;        /* nothing has been written to the buffer yet */
+    struct variable *buffer;    /* NULL passes a null pointer */
+    struct variable *other;     /* an image, a sampler or SVM */
+    const struct expr *address; /* in SVM */
+    bool unwritten;             /* nothing has been written to the buffer yet */
     const struct element *element;
     struct param amount; /* the bytes of local memory, or the elements of a struct */
     struct param values;
@@ -108,7 +112,7 @@ struct argument {
 };
 
 struct step {
-    enum step_type type;
+    const struct step_type *type;
     struct param keys;
     struct location location;
     size_t index; /* among all of the script's steps */
@@ -122,13 +126,19 @@ struct step {
     bool guards;         /* it may succeed or fail, and a failure skips later steps */
     bool settles;        /* it waits for its command, since an expected error may show only there */
 
-    struct object *made;
-    struct object *subject; /* the buffer read or written, or the program or event concerned */
-    struct object *target;  /* of a copy */
-    struct object *queue;   /* NULL is the test's own */
-    struct object *event;
-    struct object **list; /* the events to wait for, or the objects to release */
+    struct variable *made;
+    struct variable *subject; /* the buffer read or written, or the program or event concerned */
+    struct variable *target;  /* of a copy */
+    struct variable *queue;   /* NULL is the test's own */
+    struct variable *event;
+    struct variable **list; /* the events to wait for, or the objects to release */
     size_t list_count;
+    bool is_call; /* it makes just the call that it names: nothing is flushed after it */
+    bool makes_buffer;
+    bool makes_user_event;
+    bool joins;    /* a marker or a barrier: with no wait list, it waits for all earlier commands */
+    bool fences;   /* a barrier */
+    bool finishes; /* it waits for a whole queue */
     bool blocking;
     bool held_back;   /* a user event holds up its command, or for a buffer the test's own queue */
     bool flushes_all; /* a signal, in a context where nothing has failed */
@@ -141,12 +151,14 @@ struct step {
     struct rect rects[2]; /* the subject's, then the host's or the target's */
     size_t region[3];
 
-    struct argument *arguments;
+    struct kernel_argument *arguments;
     size_t argument_count;
-    struct object *reused; /* the kernel object of an earlier launch */
+    struct variable *reused; /* the kernel object of an earlier launch */
     bool keeps_arguments;
 
     struct step *body;
+    struct step *otherwise;
+    const void *own; /* what only its family needs */
 };
 
 enum {
@@ -161,8 +173,12 @@ extern const char *const script_part_names[SCRIPT_PARTS];
 struct script {
     struct step *parts[SCRIPT_PARTS];
     size_t step_count;
-    struct object **objects;
-    size_t object_count;
+    struct variable **variables;
+    size_t variable_count;
+
+    const struct symbols *symbols;
+    bool loses_commands; /* the device layer does not follow all of them */
+    bool reads_output;   /* it checks what kernels print */
 
     struct param wrapped; /* the first scalar argument that does not fit its type, if any */
     bool checks;          /* something is checked where every step succeeds */
@@ -180,6 +196,9 @@ struct script {
 /* With no device it reads no number, and finds only the mistakes that hold on every device. */
 const struct script *script_read(struct arena *arena, struct param keys, const struct device_info *device);
 
+/* NULL where no step makes it. */
+struct variable *script_variable(const struct script *script, const char *name);
+
 /* Whether the step's queue is flushed after it. Another queue may wait for an event only once its own has
  * been. A command that is held back is flushed by the next `signal`, since some drivers block in clFlush. */
 bool step_flushes(const struct script *script, const struct step *step);
@@ -195,6 +214,6 @@ bool step_takes_any_status(const struct step *step);
 /* Whether a buffer step goes on to write its `fill`, or poison, to the buffer. */
 bool step_gives_content(const struct step *step);
 /* Without a byte order mark. */
-const char *program_source_of(const struct object *program);
+const char *program_source_of(const struct variable *program);
 /* Its `options`, then its `defines`. */
-const char *program_options_of(struct arena *arena, const struct object *program);
+const char *program_options_of(struct arena *arena, const struct variable *program);

@@ -13,6 +13,11 @@ static const char *const own_symbols[] = {"group", "size"};
 
 static void translate_list(struct translator *to, const struct step *step, const char *leave);
 
+bool step_is(const struct step *step, const char *name)
+{
+    return strcmp(param_name(step->keys), name) == 0;
+}
+
 static void indent(struct translator *to)
 {
     strbuf_printf(to->out, "%*s", 4 * to->depth, "");
@@ -52,14 +57,14 @@ const char *c_keep(struct translator *to, struct strbuf *text)
     return kept;
 }
 
-const char *c_name(struct translator *to, const struct object *object)
+const char *c_name(struct translator *to, const struct variable *variable)
 {
     static const char *const prefixes[] = {
-        [OBJECT_BUFFER] = "buffer",   [OBJECT_ARRAY] = "array", [OBJECT_MAPPING] = "mapping",
-        [OBJECT_PROGRAM] = "program", [OBJECT_QUEUE] = "queue", [OBJECT_EVENT] = "event",
-        [OBJECT_KERNEL] = "kernel"};
+        [VARIABLE_BUFFER] = "buffer",   [VARIABLE_ARRAY] = "array", [VARIABLE_MAPPING] = "mapping",
+        [VARIABLE_PROGRAM] = "program", [VARIABLE_QUEUE] = "queue", [VARIABLE_EVENT] = "event",
+        [VARIABLE_KERNEL] = "kernel"};
     /* Two underscores keep a case's names apart from the prelude's. */
-    return object ? arena_printf(&to->arena, "%s__%s", prefixes[object->type], object->name) : "queue";
+    return variable ? arena_printf(&to->arena, "%s__%s", prefixes[variable->type], variable->name) : "queue";
 }
 
 const char *c_number(struct translator *to, struct param number, const char *absent)
@@ -139,12 +144,12 @@ static void translate_queue(struct translator *to, const struct step *step)
 
 static void translate_flush_or_finish(struct translator *to, const struct step *step)
 {
-    emit_call(to, step, "%s(%s)", step->type == STEP_FLUSH ? "clFlush" : "clFinish", c_name(to, step->queue));
+    emit_call(to, step, "%s(%s)", step_is(step, "flush") ? "clFlush" : "clFinish", c_name(to, step->queue));
 }
 
 static void translate_mark(struct translator *to, const struct step *step)
 {
-    emit_call(to, step, "clEnqueue%sWithWaitList(%s, %s)", step->type == STEP_MARKER ? "Marker" : "Barrier",
+    emit_call(to, step, "clEnqueue%sWithWaitList(%s, %s)", step_is(step, "marker") ? "Marker" : "Barrier",
               c_name(to, step->queue), c_order(to, step));
 }
 
@@ -188,9 +193,9 @@ static void translate_pause(struct translator *to, const struct step *step)
 
 static void translate_release(struct translator *to, const struct step *step)
 {
-    static const char *const calls[] = {[OBJECT_BUFFER] = "clReleaseMemObject",
-                                        [OBJECT_QUEUE] = "clReleaseCommandQueue",
-                                        [OBJECT_EVENT] = "clReleaseEvent"};
+    static const char *const calls[] = {[VARIABLE_BUFFER] = "clReleaseMemObject",
+                                        [VARIABLE_QUEUE] = "clReleaseCommandQueue",
+                                        [VARIABLE_EVENT] = "clReleaseEvent"};
     for (size_t k = 0; k < step->list_count; k++) {
         emit_call(to, step, "%s(%s)", calls[step->list[k]->type], c_name(to, step->list[k]));
         emit(to, "%s = NULL;", c_name(to, step->list[k]));
@@ -207,34 +212,37 @@ static void translate_repeat(struct translator *to, const struct step *step)
     emit(to, "}");
 }
 
-static void (*const translators[STEP_TYPE_COUNT])(struct translator *, const struct step *) = {
-    [STEP_BUFFER] = translate_buffer,
-    [STEP_SUB_BUFFER] = translate_sub_buffer,
-    [STEP_WRITE] = translate_transfer,
-    [STEP_READ] = translate_transfer,
-    [STEP_COPY] = translate_copy,
-    [STEP_FILL] = translate_fill,
-    [STEP_MAP] = translate_map,
-    [STEP_UNMAP] = translate_unmap,
-    [STEP_WRITE_RECT] = translate_host_rect,
-    [STEP_READ_RECT] = translate_host_rect,
-    [STEP_COPY_RECT] = translate_copy_rect,
-    [STEP_CHECK] = translate_check,
-    [STEP_BUILD] = translate_build,
-    [STEP_LAUNCH] = translate_launch,
-    [STEP_KERNEL_INFO] = translate_kernel_info,
-    [STEP_QUEUE] = translate_queue,
-    [STEP_FLUSH] = translate_flush_or_finish,
-    [STEP_FINISH] = translate_flush_or_finish,
-    [STEP_MARKER] = translate_mark,
-    [STEP_BARRIER] = translate_mark,
-    [STEP_USER_EVENT] = translate_user_event,
-    [STEP_SIGNAL] = translate_signal,
-    [STEP_WAIT] = translate_wait,
-    [STEP_STATUS] = translate_status,
-    [STEP_PAUSE] = translate_pause,
-    [STEP_RELEASE] = translate_release,
-    [STEP_REPEAT] = translate_repeat,
+static const struct {
+    const char *name;
+    void (*translate)(struct translator *, const struct step *);
+} translators[] = {
+    {"buffer", translate_buffer},
+    {"sub_buffer", translate_sub_buffer},
+    {"write", translate_transfer},
+    {"read", translate_transfer},
+    {"copy", translate_copy},
+    {"fill", translate_fill},
+    {"map", translate_map},
+    {"unmap", translate_unmap},
+    {"write_rect", translate_host_rect},
+    {"read_rect", translate_host_rect},
+    {"copy_rect", translate_copy_rect},
+    {"check", translate_check},
+    {"build", translate_build},
+    {"launch", translate_launch},
+    {"kernel_info", translate_kernel_info},
+    {"queue", translate_queue},
+    {"flush", translate_flush_or_finish},
+    {"finish", translate_flush_or_finish},
+    {"marker", translate_mark},
+    {"barrier", translate_mark},
+    {"user_event", translate_user_event},
+    {"signal", translate_signal},
+    {"wait", translate_wait},
+    {"status", translate_status},
+    {"pause", translate_pause},
+    {"release", translate_release},
+    {"repeat", translate_repeat},
 };
 
 static void translate_expect(struct translator *to, const struct step *step, const char *leave)
@@ -258,10 +266,12 @@ static void translate_list(struct translator *to, const struct step *step, const
     for (; step; step = step->next) {
         struct strbuf file = {0};
         escape_c_comment(&file, step->location.file);
-        emit(to, "{ /* %s, at %s:%" PRIu32 " */", step_keys[step->type].name, c_keep(to, &file),
+        emit(to, "{ /* %s, at %s:%" PRIu32 " */", param_name(step->keys), c_keep(to, &file),
              step->location.line);
         to->depth++;
-        translators[step->type](to, step);
+        for (size_t k = 0; k < COUNT_OF(translators); k++)
+            if (step_is(step, translators[k].name))
+                translators[k].translate(to, step);
         if (step->code_count)
             translate_expect(to, step, leave);
         if (step->event)
@@ -273,29 +283,29 @@ static void translate_list(struct translator *to, const struct step *step, const
     }
 }
 
-static void declare(struct translator *to, const struct object *object)
+static void declare(struct translator *to, const struct variable *variable)
 {
-    const char *name = c_name(to, object);
-    if (object->type == OBJECT_PROGRAM)
-        translate_program(to, object);
-    else if (object->type == OBJECT_QUEUE || object->type == OBJECT_EVENT)
-        emit(to, "static %s %s;", object->type == OBJECT_QUEUE ? "cl_command_queue" : "cl_event", name);
-    else if (object->type == OBJECT_KERNEL)
+    const char *name = c_name(to, variable);
+    if (variable->type == VARIABLE_PROGRAM)
+        translate_program(to, variable);
+    else if (variable->type == VARIABLE_QUEUE || variable->type == VARIABLE_EVENT)
+        emit(to, "static %s %s;", variable->type == VARIABLE_QUEUE ? "cl_command_queue" : "cl_event", name);
+    else if (variable->type == VARIABLE_KERNEL)
         emit(to, "static cl_kernel %s;", name);
-    else if (object->type == OBJECT_BUFFER)
+    else if (variable->type == VARIABLE_BUFFER)
         emit(to, "static cl_mem %s;", name);
     else
-        emit(to, "static %s *%s;", object->element->c_name, name);
-    if (object->type <= OBJECT_MAPPING)
-        emit(to, "static size_t count__%s;", object->name);
+        emit(to, "static %s *%s;", variable->element->c_name, name);
+    if (variable->type <= VARIABLE_MAPPING)
+        emit(to, "static size_t count__%s;", variable->name);
 }
 
 static void define_for_all_queues(struct translator *to, const char *function, const char *call)
 {
     emit(to, "\nstatic inline void %s(void)\n{", function);
-    for (size_t k = 0; k < to->script->object_count; k++) {
-        const char *name = c_name(to, to->script->objects[k]);
-        if (to->script->objects[k]->type == OBJECT_QUEUE)
+    for (size_t k = 0; k < to->script->variable_count; k++) {
+        const char *name = c_name(to, to->script->variables[k]);
+        if (to->script->variables[k]->type == VARIABLE_QUEUE)
             emit(to, "    if (%s)\n        CHECK(%s(%s));", name, call, name);
     }
     emit(to, "    CHECK(%s(queue));\n}", call);
@@ -358,8 +368,8 @@ void script_translate(struct repro *repro, const struct script *script, struct p
     for (size_t k = 0; k < COUNT_OF(own_symbols); k++)
         if (param_present(param_at(keys, own_symbols[k])))
             emit(&to, "static uint64_t %s;", own_symbols[k]);
-    for (size_t k = 0; k < script->object_count; k++)
-        declare(&to, script->objects[k]);
+    for (size_t k = 0; k < script->variable_count; k++)
+        declare(&to, script->variables[k]);
     if (script->has_queues)
         define_for_all_queues(&to, "flush_all", "clFlush");
     define_for_all_queues(&to, "finish_all", "clFinish");

@@ -16,6 +16,7 @@ struct translator {
     int32_t depth;
 };
 
+bool step_is(const struct step *step, const char *name);
 /* One indented line. */
 void emit(struct translator *to, const char *format, ...) PRINTF_LIKE(2);
 /* A call that returns an error code: checked at once, or left for the step's `expect`. */
@@ -28,7 +29,7 @@ void emit_values(struct translator *to, const char *name, struct param values, c
 
 const char *c_keep(struct translator *to, struct strbuf *text);
 /* The variable that stands for an object. For NULL, the test's own queue. */
-const char *c_name(struct translator *to, const struct object *object);
+const char *c_name(struct translator *to, const struct variable *variable);
 /* A KEY_INTEGER, or `absent`. */
 const char *c_number(struct translator *to, struct param number, const char *absent);
 /* `index` is the text for `i`. */
@@ -54,7 +55,7 @@ void translate_check(struct translator *to, const struct step *step);
 
 /* translate_kernel.c */
 /* Defines the function that builds a program. */
-void translate_program(struct translator *to, const struct object *program);
+void translate_program(struct translator *to, const struct variable *program);
 void translate_build(struct translator *to, const struct step *step);
 void translate_launch(struct translator *to, const struct step *step);
 void translate_kernel_info(struct translator *to, const struct step *step);

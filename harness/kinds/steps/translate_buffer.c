@@ -45,7 +45,7 @@ static void emit_array(struct translator *to, const char *name, const struct ele
 
 void translate_buffer(struct translator *to, const struct step *step)
 {
-    const struct object *made = step->made;
+    const struct variable *made = step->made;
     struct param fill = param_at(step->keys, "fill");
     const char *size = c_bytes(to, made->element, "count");
     bool has_pointer = made->flags & HOST_POINTER_FLAGS;
@@ -104,17 +104,17 @@ static void emit_free(struct translator *to, const struct step *step)
 
 void translate_transfer(struct translator *to, const struct step *step)
 {
-    const struct object *subject = step->subject;
+    const struct variable *subject = step->subject;
     emit_range(to, step, "offset");
-    if (subject->type == OBJECT_MAPPING) {
+    if (subject->type == VARIABLE_MAPPING) {
         emit(to, "%s *data = memset(%s + first, 0, count * sizeof *data);", subject->element->c_name,
              c_name(to, subject));
         emit_values(to, "data", param_at(step->keys, "fill"), subject->element, "first", "count");
         return;
     }
-    emit_host_side(to, step, step->type == STEP_WRITE, "first");
+    emit_host_side(to, step, step_is(step, "write"), "first");
     emit_call(to, step, "clEnqueue%sBuffer(%s, %s, %s, %s, data, %s)",
-              step->type == STEP_WRITE ? "Write" : "Read", c_name(to, step->queue), c_name(to, subject),
+              step_is(step, "write") ? "Write" : "Read", c_name(to, step->queue), c_name(to, subject),
               c_blocking(step), c_range(to, step), c_order(to, step));
     emit_free(to, step);
 }
@@ -183,7 +183,7 @@ static void emit_rects(struct translator *to, const struct step *step, const cha
 
 void translate_host_rect(struct translator *to, const struct step *step)
 {
-    bool writes = step->type == STEP_WRITE_RECT;
+    bool writes = step_is(step, "write_rect");
     emit_rects(to, step, "in_buffer", "on_host");
     if (step->may_succeed || step->made)
         emit(to, "size_t count = box_end(&on_host, region) / %zu;", step->subject->element->size);
@@ -227,11 +227,11 @@ static void emit_comparison(struct translator *to, const struct step *step)
 
 void translate_check(struct translator *to, const struct step *step)
 {
-    const struct object *subject = step->subject;
+    const struct variable *subject = step->subject;
     emit_range(to, step, "offset");
     emit_array(to, "wanted", subject->element, "count");
     emit_values(to, "wanted", param_at(step->keys, "equals"), subject->element, "first", "count");
-    if (subject->type == OBJECT_BUFFER) {
+    if (subject->type == VARIABLE_BUFFER) {
         emit(to, "%s *got = memset(zeroed(count * sizeof *got), 0xA5, count * sizeof *got);",
              subject->element->c_name);
         if (step->drains)
@@ -242,5 +242,5 @@ void translate_check(struct translator *to, const struct step *step)
         emit(to, "const %s *got = %s + first;", subject->element->c_name, c_name(to, subject));
     }
     emit_comparison(to, step);
-    emit(to, "free(wanted);%s", subject->type == OBJECT_BUFFER ? " free(got);" : "");
+    emit(to, "free(wanted);%s", subject->type == VARIABLE_BUFFER ? " free(got);" : "");
 }

@@ -13,17 +13,17 @@ static const char *c_string(struct translator *to, const char *text)
     return c_keep(to, &literal);
 }
 
-static void list_kernels(struct strbuf *names, const struct step *step, const struct object *program)
+static void list_kernels(struct strbuf *names, const struct step *step, const struct variable *program)
 {
     for (; step; step = step->next) {
-        if ((step->type == STEP_LAUNCH || step->type == STEP_KERNEL_INFO) && step->subject == program)
+        if ((step_is(step, "launch") || step_is(step, "kernel_info")) && step->subject == program)
             strbuf_printf(names, "%s ", as_text(param_at(step->keys, "kernel")));
         list_kernels(names, step->body, program);
     }
 }
 
 /* A built-in file serves many cases, and the kernels of the others would only hide the one that matters. */
-static const char *source_to_show(struct translator *to, const struct object *program)
+static const char *source_to_show(struct translator *to, const struct variable *program)
 {
     const char *source = program_source_of(program);
     if (to->repro->spec->file || !program->from_file || repro_failed_in_build(to->repro))
@@ -35,7 +35,7 @@ static const char *source_to_show(struct translator *to, const struct object *pr
     return *names ? source_with_only_kernels(&to->arena, source, names) : source;
 }
 
-void translate_program(struct translator *to, const struct object *program)
+void translate_program(struct translator *to, const struct variable *program)
 {
     struct param options = param_at(program->settings, "options");
     struct param defines = param_at(program->settings, "defines");
@@ -73,7 +73,7 @@ static void emit_kernel(struct translator *to, const struct step *step)
 
 static void emit_argument(struct translator *to, const struct step *step, size_t index)
 {
-    const struct argument *argument = &step->arguments[index];
+    const struct kernel_argument *argument = &step->arguments[index];
     const struct element *element = argument->element;
     const char *amount = c_number(to, argument->amount, "0");
     const char *name = arena_printf(&to->arena, "value%zu", index);

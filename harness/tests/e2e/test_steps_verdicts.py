@@ -19,6 +19,7 @@ def test_a_step_that_cannot_succeed_does_not_excuse_its_check(clconform):
     source = 'source: "kernel void k(global float *a) {}"'
     text = suite(
         build=f"steps: [{FLOATS}, build: {{source: not C, {either}}}, {WRONG}]",
+        limit=f"steps: [{FLOATS}, build: {{source: not C, {either[:-1]}, CL_OUT_OF_RESOURCES]}}, {WRONG}]",
         launch=f"source: not C, steps: [{FLOATS}, launch: {{kernel: k, global: 1, {either}}}, {WRONG}]",
         read=f"steps: [{FLOATS}, read: {{buffer: a, count: 301, expect: [CL_SUCCESS, CL_INVALID_VALUE]}}, {WRONG}]",
         ragged=f"{source}, steps: [{FLOATS}, launch: {{kernel: k, global: 3, local: 2, args: [a], "

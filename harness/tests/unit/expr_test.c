@@ -96,7 +96,7 @@ Test(expr, refuses_what_has_no_one_meaning)
     expect_error("2wg", "unknown unit");
     expect_error("1 000", "expected an operator");
     expect_error("max_aloc", "'max_alloc'");
-    expect_error("i", "no symbol");
+    expect_error("i", "unknown symbol");
     expect_error("2\u22173", "U+2217");
     expect_error("min(1", "quotes");
     expect_error("", "at the end");

@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <string.h>
 
 static const struct symbols no_symbols;
 
@@ -13,7 +14,8 @@ static bool fill(const char *text, const char *type, uint64_t first, size_t coun
     struct expr_error parse_error;
     const struct expr *formula = expr_parse(&arena, text, true, &parse_error);
     cr_assert(formula, "%s: %s", text, parse_error.message);
-    bool filled = formula_fill(formula, &no_symbols, element_named(type), first, count, out, error);
+    bool filled = formula_fill(formula, (struct expr_scope){.symbols = &no_symbols}, element_named(type),
+                               first, count, out, error);
     arena_release(&arena);
     return filled;
 }
@@ -45,6 +47,63 @@ Test(steps_formula, floats_are_computed_in_double)
     cr_expect(isnan(doubles[0]));
 }
 
+Test(steps_formula, operators_and_functions)
+{
+    static const struct {
+        const char *text;
+        int64_t at_five;
+    } rows[] = {
+        {"i % 3 == 2 ? 7 : 1/(i-5)", 7},
+        {"i < 5 ? 1 : i < 6 ? 2 : 3", 2},
+        {"i & 6 == 4", 1},
+        {"1 << i | 3", 35},
+        {"-i >> 1", -3},
+        {"xor(i, 3, 8)", 14},
+        {"~i", -6},
+        {"!i + 2*!0", 2},
+        {"i > 9 && 1/(i-5)", 0},
+        {"i >= 5 || 1/(i-5)", 1},
+        {"(i <= 4) + (i != 4)", 1},
+        {"round(i/2.0)", 3},
+        {"rint(i/2.0)", 2},
+        {"floor(-i/2.0) + 10*ceil(i/2)", 17},
+        {"clamp(i, 0, 3) + abs(-i)", 8},
+        {"floor(100*sqrt(i))", 223},
+        {"floor(2^100+i) - 2^100", 5},
+        {"float(0.1) != 0.1", 1},
+        {"nan == nan", 0},
+        {"2^64-1 > 2^64-2", 1},
+    };
+    struct formula_error error;
+    for (size_t k = 0; k < COUNT_OF(rows); k++) {
+        int64_t got = -99;
+        cr_expect(fill(rows[k].text, "long", 5, 1, &got, &error) && got == rows[k].at_five,
+                  "%s gave %" PRId64, rows[k].text, got);
+    }
+    double reals[2];
+    cr_assert(fill("i % 3 == 0 ? sin(i+1) : (i | 2)/2", "double", 0, 2, reals, &error));
+    cr_expect_arr_eq(reals, ((double[]){sin(1), 1.5}), sizeof reals);
+    int32_t whole = 0;
+    cr_expect(!fill("sqrt(i)", "int", 2, 1, &whole, &error));
+    cr_expect(!fill("1 << 127+i", "int", 0, 1, &whole, &error));
+    cr_expect(!fill("i & 0.5", "int", 0, 1, &whole, &error));
+}
+
+Test(steps_formula, random_numbers_have_32_bits_whatever_the_type)
+{
+    struct formula_error error;
+    uint64_t integers[100];
+    double reals[100];
+    cr_assert(fill("random(i)", "ulong", 0, 100, integers, &error) &&
+              fill("random(i)", "double", 0, 100, reals, &error));
+    uint64_t seen = 0;
+    for (size_t k = 0; k < 100; k++) {
+        cr_expect_eq(reals[k], (double)integers[k]);
+        seen |= integers[k];
+    }
+    cr_expect_eq(seen, UINT32_MAX);
+}
+
 Test(steps_formula, a_failure_names_its_cause_and_element)
 {
     struct formula_error error;
@@ -53,7 +112,7 @@ Test(steps_formula, a_failure_names_its_cause_and_element)
     cr_expect_str_eq(error.cause, "division by zero");
     cr_expect_eq(error.index, 700);
     cr_assert(!fill("2^i", "uint", 100, 1000, words, &error));
-    cr_expect_str_eq(error.cause, "overflow");
+    cr_expect(strstr(error.cause, "overflow"));
     cr_expect_eq(error.index, 127);
 }
 

@@ -222,3 +222,53 @@ Test(steps_script, no_built_in_case_has_a_mistake)
     large.max_alloc = large.constant_mem = 64 * GIB;
     expect_no_mistake_in_built_in_cases(&large);
 }
+
+Test(steps_script, calls)
+{
+    static const char *const rows[][2] = {
+        {"[clCreateBufer: {size: 1}]", "did you mean 'clCreateBuffer'?"},
+        {"[clCreateBuffer: {siz: 1}]", "unknown key 'siz'; did you mean 'size'?"},
+        {"[clCreateBuffer: {flags: 0}]", "clCreateBuffer needs the key 'size'"},
+        {"[clCreateBuffer: {size: 1, flags: CL_MEM_READ_ONYL}]", "did you mean 'CL_MEM_READ_ONLY'?"},
+        {"[clCreateBuffer: {size: 1, expect: CL_INVALID_VALU}]", "did you mean 'CL_INVALID_VALUE'?"},
+        {"[clCreateBuffer: {size: [1, 2]}]", "a single value belongs here"},
+        {"[clCreateBuffer: {size: size}]", "this test has no such number"},
+        {"[clCreateBuffer: {size: 0.5}]", "one whole number"},
+        {"[clCreateBuffer: {size: 1, name: page}]", "another meaning in formulas"},
+        {"[clCreateBuffer: {size: 1, host_ptr: a}]", "`a` is a buffer, not a host array"},
+        {"[clCreateBuffer: {size: 1, host_ptr: {word: 1}}]", "data is one type with its values"},
+        {"[clCreateSubBuffer: {buffer: a, buffer_create_info: {sise: 1}}]", "unknown field 'sise'"},
+        {"[clFinish: {queue: a}]", "`a` is no queue"},
+        {"[clFinish: {queue: a, expect: CL_INVALID_COMMAND_QUEUE}]", ""},
+        {"[clFinish: {queue: q}]", "no earlier step makes `q`"},
+        {"[clReleaseContext: {}]", "only after a retain"},
+        {"[clRetainContext: {}, clReleaseContext: {}]", ""},
+        {"[clBuildProgram: {}]", "needs one from clCreateProgramWithSource"},
+        {"[clReleaseMemObject: {memobj: a}, clRetainMemObject: {memobj: a}]", "`a` was released"},
+        {"[clRetainMemObject: {memobj: a}, clReleaseMemObject: {memobj: a}, read: {buffer: a}]", ""},
+        {"[clCreateUserEvent: {name: g}, clWaitForEvents: {event_list: g}]", "would wait for ever"},
+        {"[clEnqueueCopyBuffer: {src_buffer: a, dst_buffer: b, size: 4}, check: {buffer: b, equals: i}]", ""},
+        {"[clGetDeviceInfo: {param_name: CL_DEVICE_NAME}]", "needs the `type` of its answer"},
+        {"[clGetDeviceInfo: {param_name: 1, type: uint, expect: CL_INVALID_VALUE}]", "one plain call"},
+        {"[clGetDeviceInfo: {param_name: 1, type: string, matches: (}]", "no regular expression"},
+        {"[together: [clFinish: {}, finish: {}]]", "only call steps"},
+        {"[together: [clCreateUserEvent: {name: g}, clSetUserEventStatus: {event: g}]]", "at the same time"},
+    };
+    for (size_t k = 0; k < COUNT_OF(rows); k++)
+        expect_mistake(rows[k][0], rows[k][1]);
+}
+
+Test(steps_script, names_in_formulas)
+{
+    expect_mistake("[check: {buffer: a, equals: max_aloc}]", "did you mean `max_alloc`?");
+    expect_mistake("[check: {buffer: a, equals: sine(i)}]", "unknown function 'sine'");
+    expect_mistake("[check: {buffer: a, equals: sin(i)}]", "a decimal in a formula for uint");
+    expect_mistake("[check: {buffer: a, equals: round(9*sin(i))}]", "");
+    expect_mistake("[assert: 'a[0] == 1']", "has no elements on the host");
+    expect_mistake("[assert: 1 < 2]", "checks nothing");
+    expect_mistake("[assert: 1 < a < 2]", "do not chain");
+    expect_mistake("[let: {x: x}]", "no earlier step makes `x`");
+    expect_mistake("[let: {x: i}]", "has no index");
+    expect_mistake("[read: {buffer: a, into: h, blocking: false}, assert: 'h[0]']", "may not have arrived");
+    expect_mistake("[if: {when: 1, steps: [queue: {name: q}]}, finish: {queue: q}]", "does not exist if");
+}

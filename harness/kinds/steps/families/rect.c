@@ -1,5 +1,5 @@
 /* The rectangular transfers. */
-#include "kinds/steps/reader.h"
+#include "kinds/steps/family.h"
 
 /* A rectangle with its pitches' defaults filled in. */
 struct placed {
@@ -61,10 +61,9 @@ static void need_source(struct reader *reader, const struct step *step, const st
                   step->region[0]);
 }
 
-void read_host_rect(struct reader *reader, struct step *step)
+static void read_host_rect(struct reader *reader, struct step *step, bool writes)
 {
-    bool writes = step->type == STEP_WRITE_RECT;
-    step->subject = reader_find(reader, param_at(step->keys, "buffer"), TYPE_BIT(OBJECT_BUFFER));
+    step->subject = reader_find(reader, param_at(step->keys, "buffer"), TYPE_BIT(VARIABLE_BUFFER));
     read_triple(reader, param_at(step->keys, "region"), step->subject->element, 1, step->region);
     struct placed inside = read_side(reader, step, 0, "in_buffer");
     struct placed host = read_side(reader, step, 1, "on_host");
@@ -76,6 +75,32 @@ void read_host_rect(struct reader *reader, struct step *step)
     }
     if (writes && step->may_succeed)
         contents_write_within(reader, step->subject, inside.first, inside.size);
+}
+
+static void read_write_rect(struct reader *reader, struct step *step)
+{
+    read_host_rect(reader, step, true);
+}
+
+static void run_write_rect(struct interpreter *interpreter, const struct step *step)
+{
+    const void *data = run_host_memory(interpreter, step, "fill", 0);
+    struct order order = run_order(interpreter, step);
+    buffer_write_rect(interpreter->test, buffer_of(interpreter, step->subject), &step->rects[0],
+                      &step->rects[1], step->region, data, &order);
+}
+
+static void read_read_rect(struct reader *reader, struct step *step)
+{
+    read_host_rect(reader, step, false);
+}
+
+static void run_read_rect(struct interpreter *interpreter, const struct step *step)
+{
+    void *data = run_host_memory(interpreter, step, NULL, 0);
+    struct order order = run_order(interpreter, step);
+    buffer_read_rect(interpreter->test, buffer_of(interpreter, step->subject), &step->rects[0],
+                     &step->rects[1], step->region, data, &order);
 }
 
 /* For two rectangles with the same pitches, `distance` bytes apart. A byte that both have lies in the same
@@ -110,10 +135,10 @@ static void need_no_overlap(struct reader *reader, const struct step *step, stru
     }
 }
 
-void read_copy_rect(struct reader *reader, struct step *step)
+static void read_copy_rect(struct reader *reader, struct step *step)
 {
-    step->subject = reader_find(reader, param_at(step->keys, "from"), TYPE_BIT(OBJECT_BUFFER));
-    step->target = reader_find(reader, param_at(step->keys, "to"), TYPE_BIT(OBJECT_BUFFER));
+    step->subject = reader_find(reader, param_at(step->keys, "from"), TYPE_BIT(VARIABLE_BUFFER));
+    step->target = reader_find(reader, param_at(step->keys, "to"), TYPE_BIT(VARIABLE_BUFFER));
     read_triple(reader, param_at(step->keys, "region"), step->subject->element, 1, step->region);
     struct placed from = read_side(reader, step, 0, "in_from");
     struct placed to = read_side(reader, step, 1, "in_to");
@@ -127,3 +152,39 @@ void read_copy_rect(struct reader *reader, struct step *step)
         contents_write_within(reader, step->target, to.first, to.size);
     read_order(reader, step);
 }
+
+static void run_copy_rect(struct interpreter *interpreter, const struct step *step)
+{
+    struct order order = run_order(interpreter, step);
+    buffer_copy_rect(interpreter->test, buffer_of(interpreter, step->subject),
+                     buffer_of(interpreter, step->target), &step->rects[0], &step->rects[1], step->region,
+                     &order);
+}
+
+/* clang-format off */
+#define SIDE(key, text) {key, KEY_TABLE, text, .fallback = "{}", .keys = side_keys}
+#define REGION NEEDED_ITEMS("region", a_number, "Elements, rows and slices; 1 where left out.")
+
+static const struct key side_keys[] = {
+    ITEMS("origin", a_number, "The first element, row and slice; 0 where left out."),
+    INTEGER("row_pitch", "Elements from one row to the next; 0, the default, leaves it to the driver."),
+    INTEGER("slice_pitch", "Elements from one slice to the next; likewise."),
+    {0},
+};
+
+const struct key rect_steps[] = {
+    STEP("write_rect", DOES(read_write_rect, run_write_rect),
+        "Writes a rectangle from a host array that `fill` gives.",
+        NAME("buffer", "The buffer."), REGION, SIDE("in_buffer", "Its place in the buffer."),
+        SIDE("on_host", "Its place in the host array."), FILL, TRANSFER),
+    STEP("read_rect", DOES(read_read_rect, run_read_rect),
+        "Reads a rectangle into a host array of zeros, which ends where it does.",
+        NAME("buffer", "The buffer."), REGION, SIDE("in_buffer", "Its place in the buffer."),
+        SIDE("on_host", "Its place in the host array."), INTO, TRANSFER),
+    STEP("copy_rect", DOES(read_copy_rect, run_copy_rect),
+        "Copies a rectangle, measured in elements of `from`.",
+        NAME("from", "The source."), NAME("to", "The destination."), REGION,
+        SIDE("in_from", "Its place in the source."), SIDE("in_to", "Its place in the destination."), ORDER),
+    {0},
+};
+/* clang-format on */

@@ -1,6 +1,6 @@
 /* Holds a launch's arguments against the kernel's parameters, so that a mismatch is the case's mistake.
  * The source decides wherever it is plain enough. Behind macros, the driver is asked. */
-#include "kinds/steps/run.h"
+#include "kinds/steps/kernel.h"
 
 #include "kinds/steps/source.h"
 
@@ -18,10 +18,10 @@ static bool is_corroborated(const char *type, const char *source, const char *op
 }
 
 /* The query needs a build option, so it gets a program of its own, and the one under test stays as it is. */
-static struct signature ask_driver(struct run *run, const struct step *step, const struct kernel *kernel,
-                                   const char *source, const char *options)
+static struct signature ask_driver(struct interpreter *interpreter, const struct step *step,
+                                   const struct kernel *kernel, const char *source, const char *options)
 {
-    struct test *test = run->test;
+    struct test *test = interpreter->test;
     struct signature signature = {.known = true, .count = kernel_arg_count(test, kernel)};
     if (signature.count != step->argument_count)
         return signature;
@@ -50,9 +50,9 @@ static struct signature ask_driver(struct run *run, const struct step *step, con
 
 /* The bytes in one lane of a type that only the preprocessor can resolve, or 0 for a struct and where the
  * compiler will not tell. It answers through a kernel's required group size, so nothing is launched. */
-static size_t ask_lane_size(struct run *run, const struct step *step, const char *type)
+static size_t ask_lane_size(struct interpreter *interpreter, const struct step *step, const char *type)
 {
-    struct test *test = run->test;
+    struct test *test = interpreter->test;
     if (test_is_builtin(test) || !*type || strcmp(type, "void") == 0 || strncmp(type, "half", 4) == 0)
         return 0;
     struct program_source source = {
@@ -71,71 +71,77 @@ static size_t ask_lane_size(struct run *run, const struct step *step, const char
 }
 
 /* A buffer of uchar is plain bytes, which suit any type that the source does not spell out. */
-static void check_hidden_type(struct run *run, const struct step *step, struct param where,
-                              const char *subject, const char *type, const struct object *buffer)
+static void check_hidden_type(struct interpreter *interpreter, const struct step *step, struct param where,
+                              const char *subject, const char *type, const struct variable *buffer)
 {
     const bool may_ask = buffer->element != element_named("uchar") && !step_is_about_the_build(step);
-    const size_t size = may_ask ? ask_lane_size(run, step, type) : 0;
+    const size_t size = may_ask ? ask_lane_size(interpreter, step, type) : 0;
     if (size && size != buffer->element->size)
-        run_mistake(run, where,
+        run_mistake(interpreter, where,
                     "%s points to %s, which has %zu bytes as the driver compiles it, and `%s` holds %s",
                     subject, type, size, buffer->name, buffer->element->name);
 }
 
-static enum address_space space_of(const struct argument *argument)
+static enum address_space space_of(const struct kernel_argument *argument)
 {
-    if (argument->type == ARGUMENT_BUFFER)
+    if (argument->type == ARGUMENT_BUFFER || argument->type == ARGUMENT_SVM)
         return SPACE_GLOBAL;
+    if (argument->type == ARGUMENT_OPAQUE)
+        return SPACE_OPAQUE;
     return argument->element ? SPACE_PRIVATE : SPACE_LOCAL;
 }
 
-static void check_argument(struct run *run, const struct step *step, size_t index,
+static void check_argument(struct interpreter *interpreter, const struct step *step, size_t index,
                            const struct parameter *parameter, struct value_type type)
 {
     static const char *const takes[] = {[SPACE_GLOBAL] = "a buffer",
                                         [SPACE_LOCAL] = "local memory",
                                         [SPACE_PRIVATE] = "a value",
-                                        [SPACE_OPAQUE] = "an image or a sampler, which no step makes"};
-    const struct argument *argument = &step->arguments[index];
-    const struct object *buffer = argument->buffer;
+                                        [SPACE_OPAQUE] = "an image or a sampler"};
+    const struct kernel_argument *argument = &step->arguments[index];
+    const struct variable *buffer = argument->buffer;
     struct param where = param_item(param_at(step->keys, "args"), index);
-    const char *subject = arena_printf(test_arena(run->test), "parameter %zu of `%s`", index + 1,
+    const char *subject = arena_printf(test_arena(interpreter->test), "parameter %zu of `%s`", index + 1,
                                        as_text(param_at(step->keys, "kernel")));
     if (parameter->space != space_of(argument))
-        run_mistake(run, where, "%s takes %s, and is given %s", subject, takes[parameter->space],
+        run_mistake(interpreter, where, "%s takes %s, and is given %s", subject, takes[parameter->space],
                     takes[space_of(argument)]);
     else if (buffer && type.element && type.element != buffer->element)
-        run_mistake(run, where, "%s points to %s, and `%s` holds %s", subject, parameter->type, buffer->name,
-                    buffer->element->name);
+        run_mistake(interpreter, where, "%s points to %s, and `%s` holds %s", subject, parameter->type,
+                    buffer->name, buffer->element->name);
     else if (buffer && parameter->read_only && argument->unwritten)
-        run_mistake(run, where, "%s only reads, and no earlier step writes `%s`", subject, buffer->name);
+        run_mistake(interpreter, where, "%s only reads, and no earlier step writes `%s`", subject,
+                    buffer->name);
     else if (argument->element && (type.element != argument->element || argument->type == ARGUMENT_STRUCT ||
                                    type.lanes != param_count(argument->values)))
-        run_mistake(run, where, "%s is one %s, and is given %" PRIu64 " of %s", subject, parameter->type,
-                    argument->type == ARGUMENT_STRUCT ? as_u64(argument->amount)
-                                                      : param_count(argument->values),
-                    argument->element->name);
+        run_mistake(
+            interpreter, where, "%s is one %s, and is given %" PRIu64 " of %s", subject, parameter->type,
+            argument->type == ARGUMENT_STRUCT ? as_u64(argument->amount) : param_count(argument->values),
+            argument->element->name);
     else if (buffer && !type.element)
-        check_hidden_type(run, step, where, subject, parameter->type, buffer);
+        check_hidden_type(interpreter, step, where, subject, parameter->type, buffer);
 }
 
-bool run_check_arguments(struct run *run, const struct step *step, const struct kernel *kernel)
+bool run_check_arguments(struct interpreter *interpreter, const struct step *step,
+                         const struct kernel *kernel)
 {
     if (expects_bad_arguments(step) && !step->may_succeed)
         return true;
+    if (step->subject->by_call || (step->reused && step->reused->by_call))
+        return test_is_builtin(interpreter->test);
     const char *name = as_text(param_at(step->keys, "kernel"));
     const char *source = program_source_of(step->subject);
-    const char *options = program_options_of(test_arena(run->test), step->subject);
-    struct signature signature = source_signature(test_arena(run->test), source, options, name);
+    const char *options = program_options_of(test_arena(interpreter->test), step->subject);
+    struct signature signature = source_signature(test_arena(interpreter->test), source, options, name);
     bool from_source = signature.known;
-    if (!from_source && test_is_builtin(run->test))
+    if (!from_source && test_is_builtin(interpreter->test))
         return true;
     if (!from_source)
-        signature = ask_driver(run, step, kernel, source, options);
+        signature = ask_driver(interpreter, step, kernel, source, options);
     if (signature.count != step->argument_count) {
-        run_mistake(run, step->keys, "`%s` takes %zu argument%s%s, and is given %zu", name, signature.count,
-                    signature.count == 1 ? "" : "s", from_source ? "" : " as the driver counts them",
-                    step->argument_count);
+        run_mistake(interpreter, step->keys, "`%s` takes %zu argument%s%s, and is given %zu", name,
+                    signature.count, signature.count == 1 ? "" : "s",
+                    from_source ? "" : " as the driver counts them", step->argument_count);
         return false;
     }
     bool all_known = true;
@@ -143,7 +149,7 @@ bool run_check_arguments(struct run *run, const struct step *step, const struct 
         const struct parameter *parameter = &signature.parameters[k];
         all_known &= parameter->space != SPACE_UNKNOWN;
         if (parameter->space != SPACE_UNKNOWN)
-            check_argument(run, step, k, parameter, source_type(source, parameter->type));
+            check_argument(interpreter, step, k, parameter, source_type(source, parameter->type));
     }
-    return all_known || test_is_builtin(run->test);
+    return all_known || test_is_builtin(interpreter->test);
 }

@@ -1,0 +1,67 @@
+/* The step `printed`. */
+#include "kinds/steps/family.h"
+
+#include "kinds/steps/capture.h"
+#include "kinds/steps/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void read_printed(struct reader *reader, struct step *step)
+{
+    if (!param_present(param_at(step->keys, "equals")) && !param_present(param_at(step->keys, "matches")))
+        reader_fail(reader, step->keys, "this step needs `equals` or `matches`");
+    read_matches(reader, step);
+    step->drains = as_flag(param_at(step->keys, "finish")) && !reader->unset && !reader->failed;
+    reader->script->reads_output = true;
+    reader->script->checks = true;
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* What follows the last newline stays at the end. */
+static const char *sorted(struct arena *arena, const char *text)
+{
+    size_t count = 0;
+    for (const char *at = text; *at; at++)
+        count += *at == '\n';
+    char **lines = arena_alloc(arena, count, sizeof *lines);
+    char *rest = arena_strdup(arena, text);
+    for (size_t k = 0; k < count; k++)
+        lines[k] = strsep(&rest, "\n");
+    qsort(lines, count, sizeof *lines, compare_lines);
+    struct strbuf joined = {0};
+    for (size_t k = 0; k < count; k++)
+        strbuf_printf(&joined, "%s\n", lines[k]);
+    const char *whole = arena_printf(arena, "%s%s", strbuf_text(&joined), rest);
+    strbuf_release(&joined);
+    return whole;
+}
+
+static void run_printed(struct interpreter *interpreter, const struct step *step)
+{
+    struct test *test = interpreter->test;
+    if (step->drains)
+        run_drain(interpreter);
+    const char *text = capture_take(test, interpreter->capture);
+    const char *wanted = as_text(param_at(step->keys, "equals"));
+    if (as_flag(param_at(step->keys, "any_order"))) {
+        text = sorted(test_arena(test), text);
+        wanted = wanted ? sorted(test_arena(test), wanted) : NULL;
+    }
+    run_text_check(interpreter, step, "what was printed", text, wanted, SYMPTOM_WRONG_DATA);
+}
+
+/* clang-format off */
+const struct key printed_steps[] = {
+    PLAIN_STEP("printed", DOES(read_printed, run_printed), "Checks what kernels have printed since the last such step.",
+        {"equals", KEY_TEXT, .help = "The whole text."},
+        {"matches", KEY_TEXT, .help = "An extended regular expression that is found in it."},
+        FLAG("any_order", "Sorts the lines first, since work-items print in any order."),
+        {"finish", KEY_FLAG, "Whether it first lets all commands end.", .fallback = "true"}),
+    {0},
+};
+/* clang-format on */
