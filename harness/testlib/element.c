@@ -34,6 +34,12 @@ uint64_t element_bits(const void *value, size_t size)
     return size == 1 ? bits.u8 : size == 2 ? bits.u16 : size == 4 ? bits.u32 : bits.u64;
 }
 
+void element_store(void *value, size_t size, uint64_t bits)
+{
+    const size_t low_bytes = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof bits - size : 0;
+    memcpy(value, (const uint8_t *)&bits + low_bytes, size);
+}
+
 int64_t element_signed(uint64_t bits, size_t size)
 {
     const uint64_t sign = UINT64_C(1) << (8 * size - 1);

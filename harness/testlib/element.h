@@ -29,6 +29,8 @@ const struct element *element_named(const char *name);
 /* An integer of 1, 2, 4 or 8 bytes at any alignment, and such an integer with its sign extended. */
 uint64_t element_bits(const void *value, size_t size);
 int64_t element_signed(uint64_t bits, size_t size);
+/* Writes the low bits as such an integer. */
+void element_store(void *value, size_t size, uint64_t bits);
 
 /* One element as a failure message shows it. */
 struct shown element_show(const struct element *element, const void *value);

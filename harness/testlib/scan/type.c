@@ -36,12 +36,6 @@ void field_store(const struct scan_field *field, uint64_t value, void *element)
         memcpy(at, &(float){(float)real_of(value, FLT_MAX)}, sizeof(float));
     else if (field->class == ELEMENT_FLOAT)
         memcpy(at, &(double){real_of(value, DBL_MAX)}, sizeof(double));
-    else if (field->size == sizeof(uint8_t))
-        *at = (uint8_t)value;
-    else if (field->size == sizeof(uint16_t))
-        memcpy(at, &(uint16_t){(uint16_t)value}, sizeof(uint16_t));
-    else if (field->size == sizeof(uint32_t))
-        memcpy(at, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
     else
-        memcpy(at, &value, sizeof value);
+        element_store(at, field->size, value);
 }
