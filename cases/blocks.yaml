@@ -1,6 +1,7 @@
 # What scans and sorts are built from, in small tests that point to the cause when one of those fails.
 version: 1
 suite: blocks
+about: "What scans and sorts are built from: barriers, atomics, local memory and loops."
 
 anchors:
   # Barriers and atomics: `size` groups of `group` work-items.
@@ -166,6 +167,7 @@ cases:
   - <<: *barrier-case
     name: size-query-in-loop
     about: A loop with a barrier whose conditions call get_local_size runs all its turns.
+    cause: a loop with a barrier whose conditions call get_local_size
     variants: *one-group
     steps: [{launch: {<<: *groups, kernel: tree_sum_asking, args: [data, *tile, {uint: 1}]}}, *group-sums]
 

@@ -2,8 +2,17 @@
 # A call that must be refused must also leave the data as it was.
 version: 1
 suite: bounds
+about: A transfer past a bound, or with a sum that wraps, is refused and changes nothing.
 
 anchors:
+  # One check in a driver serves several calls, so failures are grouped by what is wrong with the call.
+  - &rect-past a rectangle that ends past the buffer
+  - &rect-sum a rectangle whose origin plus width wraps
+  - &rect-wraps a rectangle whose offset in bytes wraps
+  - &rect-empty a rectangle with a side of 0
+  - &source-past a source region that ends past the buffer
+  - &part-wraps a region whose origin plus size wraps
+
   # Both set-ups give `a` and `b`, of 1024 bytes each. A sub-buffer has its parent's data on both sides, so
   # only its own bounds can refuse a call.
   - &on-buffers
@@ -108,10 +117,10 @@ cases:
     about: A copy past the buffer's end is refused on either side, however the sum overflows.
     rule: &copy-rule {type: required, text: "A region that is out of bounds gives CL_INVALID_VALUE.", link: clEnqueueCopyBuffer}
     variants: &copy-rows
-      - {name: from-one-past, profile: quick, steps: [{copy: {<<: *copy, from_offset: 1, count: 1024}}]}
-      - {name: from-at-the-end, steps: [{copy: {<<: *copy, from_offset: 1024, count: 1}}]}
-      - {name: from-offset-past-32-bits, steps: [{copy: {<<: *copy, from_offset: 2^32, count: 16}}]}
-      - {name: from-offset-wraps, profile: quick, steps: [{copy: {<<: *copy, from_offset: size_max-7, count: 16}}]}
+      - {name: from-one-past, cause: *source-past, profile: quick, steps: [{copy: {<<: *copy, from_offset: 1, count: 1024}}]}
+      - {name: from-at-the-end, cause: *source-past, steps: [{copy: {<<: *copy, from_offset: 1024, count: 1}}]}
+      - {name: from-offset-past-32-bits, cause: *source-past, steps: [{copy: {<<: *copy, from_offset: 2^32, count: 16}}]}
+      - {name: from-offset-wraps, cause: *source-past, profile: quick, steps: [{copy: {<<: *copy, from_offset: size_max-7, count: 16}}]}
       - {name: to-one-past, profile: quick, steps: [{copy: {<<: *copy, to_offset: 1, count: 1024}}]}
       - {name: to-at-the-end, steps: [{copy: {<<: *copy, to_offset: 1024, count: 1}}]}
       - {name: to-offset-past-32-bits, steps: [{copy: {<<: *copy, to_offset: 2^32, count: 16}}]}
@@ -200,17 +209,17 @@ cases:
     about: A rectangle past the buffer's end, or with impossible pitches, is not read.
     rule: &read-rect-rule {type: required, text: "A region that is out of bounds, or a null pointer, gives CL_INVALID_VALUE.", link: clEnqueueReadBufferRect}
     variants: &read-rect-rows
-      - {name: x-one-past, profile: quick, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [17, 4, 0]}}}]}
-      - {name: y-one-past, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [16, 5, 0]}}}]}
-      - {name: z-one-past, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 1]}}}]}
-      - {name: x-wraps, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [size_max-7, 0, 0]}}}]}
-      - {name: y-wraps, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [0, 2^59, 0]}}}]}
-      - {name: z-wraps, profile: full, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
-      - {name: pitch-wraps, profile: full, steps: [{read_rect: {<<: *read, region: [16, 1, 3], in_buffer: {row_pitch: 16, slice_pitch: 2^63}}}]}
-      - {name: default-pitches-past, steps: [{read_rect: {<<: *read, region: [41, 5, 5]}}]}
-      - {name: no-width, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [0, 4, 4]}}]}
-      - {name: no-rows, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [16, 0, 4]}}]}
-      - {name: no-slices, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [16, 4, 0]}}]}
+      - {name: x-one-past, cause: *rect-past, profile: quick, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [17, 4, 0]}}}]}
+      - {name: y-one-past, cause: *rect-past, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [16, 5, 0]}}}]}
+      - {name: z-one-past, cause: *rect-past, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 1]}}}]}
+      - {name: x-wraps, cause: *rect-sum, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [size_max-7, 0, 0]}}}]}
+      - {name: y-wraps, cause: *rect-wraps, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [0, 2^59, 0]}}}]}
+      - {name: z-wraps, cause: *rect-wraps, profile: full, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
+      - {name: pitch-wraps, cause: *rect-wraps, profile: full, steps: [{read_rect: {<<: *read, region: [16, 1, 3], in_buffer: {row_pitch: 16, slice_pitch: 2^63}}}]}
+      - {name: default-pitches-past, cause: *rect-past, steps: [{read_rect: {<<: *read, region: [41, 5, 5]}}]}
+      - {name: no-width, cause: *rect-empty, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [0, 4, 4]}}]}
+      - {name: no-rows, cause: *rect-empty, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [16, 0, 4]}}]}
+      - {name: no-slices, cause: *rect-empty, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: [16, 4, 0]}}]}
       - {name: short-row, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 15}}}]}
       - {name: short-ragged-slice, rule: *read-shape-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 127}}}]}
       - {name: short-slice, rule: *read-slices-rule, steps: [{read_rect: {<<: *read, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 96}}}]}
@@ -232,17 +241,17 @@ cases:
     about: A rectangle past the buffer's end, or with impossible pitches, is not written.
     rule: &write-rect-rule {type: required, text: "A region that is out of bounds, or a null pointer, gives CL_INVALID_VALUE.", link: clEnqueueWriteBufferRect}
     variants: &write-rect-rows
-      - {name: x-one-past, profile: quick, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [17, 4, 0]}}}]}
-      - {name: y-one-past, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [16, 5, 0]}}}]}
-      - {name: z-one-past, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 1]}}}]}
-      - {name: x-wraps, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [size_max-7, 0, 0]}}}]}
-      - {name: y-wraps, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [0, 2^59, 0]}}}]}
-      - {name: z-wraps, profile: full, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
-      - {name: pitch-wraps, profile: full, steps: [{write_rect: {<<: *write, region: [16, 1, 3], in_buffer: {row_pitch: 16, slice_pitch: 2^63}}}]}
-      - {name: default-pitches-past, steps: [{write_rect: {<<: *write, region: [41, 5, 5]}}]}
-      - {name: no-width, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [0, 4, 4]}}]}
-      - {name: no-rows, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [16, 0, 4]}}]}
-      - {name: no-slices, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [16, 4, 0]}}]}
+      - {name: x-one-past, cause: *rect-past, profile: quick, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [17, 4, 0]}}}]}
+      - {name: y-one-past, cause: *rect-past, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [16, 5, 0]}}}]}
+      - {name: z-one-past, cause: *rect-past, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 1]}}}]}
+      - {name: x-wraps, cause: *rect-sum, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [size_max-7, 0, 0]}}}]}
+      - {name: y-wraps, cause: *rect-wraps, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [0, 2^59, 0]}}}]}
+      - {name: z-wraps, cause: *rect-wraps, profile: full, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
+      - {name: pitch-wraps, cause: *rect-wraps, profile: full, steps: [{write_rect: {<<: *write, region: [16, 1, 3], in_buffer: {row_pitch: 16, slice_pitch: 2^63}}}]}
+      - {name: default-pitches-past, cause: *rect-past, steps: [{write_rect: {<<: *write, region: [41, 5, 5]}}]}
+      - {name: no-width, cause: *rect-empty, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [0, 4, 4]}}]}
+      - {name: no-rows, cause: *rect-empty, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [16, 0, 4]}}]}
+      - {name: no-slices, cause: *rect-empty, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: [16, 4, 0]}}]}
       - {name: short-row, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 15}}}]}
       - {name: short-ragged-slice, rule: *write-shape-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 127}}}]}
       - {name: short-slice, rule: *write-slices-rule, steps: [{write_rect: {<<: *write, region: *box, in_buffer: {row_pitch: 32, slice_pitch: 96}}}]}
@@ -264,24 +273,24 @@ cases:
     about: A rectangle past the buffer's end, or with impossible pitches, is not copied.
     rule: &copy-rect-rule {type: required, text: "A region that is out of bounds gives CL_INVALID_VALUE.", link: clEnqueueCopyBufferRect}
     variants: &copy-rect-rows
-      - {name: from-x-one-past, profile: quick, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [17, 4, 0]}}}]}
-      - {name: from-y-one-past, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [16, 5, 0]}}}]}
-      - {name: from-z-one-past, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [0, 0, 1]}}}]}
-      - {name: from-x-wraps, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [size_max-7, 0, 0]}}}]}
-      - {name: from-y-wraps, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [0, 2^59, 0]}}}]}
-      - {name: from-z-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
-      - {name: from-pitch-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: [16, 1, 3], in_from: {row_pitch: 16, slice_pitch: 2^63}}}]}
-      - {name: to-x-one-past, profile: quick, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [17, 4, 0]}}}]}
-      - {name: to-y-one-past, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [16, 5, 0]}}}]}
-      - {name: to-z-one-past, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [0, 0, 1]}}}]}
-      - {name: to-x-wraps, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [size_max-7, 0, 0]}}}]}
-      - {name: to-y-wraps, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [0, 2^59, 0]}}}]}
-      - {name: to-z-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
-      - {name: to-pitch-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: [16, 1, 3], in_to: {row_pitch: 16, slice_pitch: 2^63}}}]}
-      - {name: default-pitches-past, steps: [{copy_rect: {<<: *copy, region: [41, 5, 5]}}]}
-      - {name: no-width, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [0, 4, 4]}}]}
-      - {name: no-rows, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [16, 0, 4]}}]}
-      - {name: no-slices, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [16, 4, 0]}}]}
+      - {name: from-x-one-past, cause: *rect-past, profile: quick, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [17, 4, 0]}}}]}
+      - {name: from-y-one-past, cause: *rect-past, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [16, 5, 0]}}}]}
+      - {name: from-z-one-past, cause: *rect-past, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [0, 0, 1]}}}]}
+      - {name: from-x-wraps, cause: *rect-sum, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [size_max-7, 0, 0]}}}]}
+      - {name: from-y-wraps, cause: *rect-wraps, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [0, 2^59, 0]}}}]}
+      - {name: from-z-wraps, cause: *rect-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
+      - {name: from-pitch-wraps, cause: *rect-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: [16, 1, 3], in_from: {row_pitch: 16, slice_pitch: 2^63}}}]}
+      - {name: to-x-one-past, cause: *rect-past, profile: quick, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [17, 4, 0]}}}]}
+      - {name: to-y-one-past, cause: *rect-past, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [16, 5, 0]}}}]}
+      - {name: to-z-one-past, cause: *rect-past, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [0, 0, 1]}}}]}
+      - {name: to-x-wraps, cause: *rect-sum, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [size_max-7, 0, 0]}}}]}
+      - {name: to-y-wraps, cause: *rect-wraps, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [0, 2^59, 0]}}}]}
+      - {name: to-z-wraps, cause: *rect-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: *box, in_to: {<<: *pitches, origin: [0, 0, 2^56]}}}]}
+      - {name: to-pitch-wraps, cause: *rect-wraps, profile: full, steps: [{copy_rect: {<<: *copy, region: [16, 1, 3], in_to: {row_pitch: 16, slice_pitch: 2^63}}}]}
+      - {name: default-pitches-past, cause: *rect-past, steps: [{copy_rect: {<<: *copy, region: [41, 5, 5]}}]}
+      - {name: no-width, cause: *rect-empty, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [0, 4, 4]}}]}
+      - {name: no-rows, cause: *rect-empty, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [16, 0, 4]}}]}
+      - {name: no-slices, cause: *rect-empty, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: [16, 4, 0]}}]}
       - {name: from-short-row, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 15}}}]}
       - {name: from-short-ragged-slice, rule: *copy-shape-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 32, slice_pitch: 127}}}]}
       - {name: from-short-slice, rule: *copy-slices-rule, steps: [{copy_rect: {<<: *copy, region: *box, in_from: {row_pitch: 32, slice_pitch: 96}}}]}
@@ -474,9 +483,9 @@ cases:
       - {name: offset-past-32-bits, steps: [{sub_buffer: {<<: *outside, offset: 2^32, count: 16}}]}
       - name: count-past-32-bits
         steps: [{sub_buffer: {<<: *outside, count: 2^32+16, expect: &too-much [CL_INVALID_VALUE, CL_INVALID_BUFFER_SIZE]}}]
-      - {name: offset-wraps, steps: [{sub_buffer: {<<: *outside, offset: size_max-align+1, count: 2*align}}]}
-      - {name: count-wraps, steps: [{sub_buffer: {<<: *outside, offset: 2*align, count: size_max-align+1, expect: *too-much}}]}
-      - {name: both-wrap, steps: [{sub_buffer: {<<: *outside, offset: 2^63, count: 2^63, expect: *too-much}}]}
+      - {name: offset-wraps, cause: *part-wraps, steps: [{sub_buffer: {<<: *outside, offset: size_max-align+1, count: 2*align}}]}
+      - {name: count-wraps, cause: *part-wraps, steps: [{sub_buffer: {<<: *outside, offset: 2*align, count: size_max-align+1, expect: *too-much}}]}
+      - {name: both-wrap, cause: *part-wraps, steps: [{sub_buffer: {<<: *outside, offset: 2^63, count: 2^63, expect: *too-much}}]}
       - name: empty
         rule: {type: required, text: A sub-buffer of 0 bytes gives CL_INVALID_BUFFER_SIZE or CL_INVALID_VALUE., link: clCreateSubBuffer, since: 1.2}
         steps: [{sub_buffer: {<<: *outside, count: 0, expect: [CL_INVALID_BUFFER_SIZE, CL_INVALID_VALUE]}}]
@@ -575,6 +584,7 @@ cases:
   - <<: *on-buffers
     name: map-flags
     about: A map cannot both keep a region's data and discard it.
+    cause: CL_MAP_WRITE_INVALIDATE_REGION together with another flag
     needs: {version: 1.2}
     rule:
       type: required

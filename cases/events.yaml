@@ -1,6 +1,7 @@
 # Wait lists really hold a command back, and a failed dependency is reported.
 version: 1
 suite: events
+about: Wait lists hold commands back, and a failed dependency is reported.
 
 anchors:
   - &order-case {kind: steps, file: events/order.cl}
@@ -287,6 +288,7 @@ cases:
   - <<: *failure-case
     name: blocking-after-failure
     about: A blocking transfer whose dependency has already failed neither hangs nor runs.
+    cause: a wait list with an event that has already failed
     rule:
       type: required
       text: A blocking transfer with a failed event in its wait list gives CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST.

@@ -1,5 +1,6 @@
 version: 1
 suite: exhaustion
+about: When memory runs out, the driver reports an error, keeps its data and recovers.
 anchors:
   # The C library maps an allocation of 64 MiB afresh, and cannot serve it from space that it has reserved.
   capped: &capped
@@ -43,7 +44,7 @@ cases:
       - {rounds: 20, profile: full}
 
   - name: capped-integrity
-    about: Running out of host memory must not damage the buffers that exist.
+    about: With the address space capped by setrlimit() so that host memory runs out, the buffers that exist must stay intact.
     <<: *capped
     check: integrity
     count: 2
@@ -52,7 +53,7 @@ cases:
       - {flags: [CL_MEM_READ_WRITE, CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR], profile: full}
 
   - name: capped-refusal
-    about: With no host memory left, whichever command first uses a buffer must give a resource error.
+    about: With the address space capped by setrlimit() so that host memory runs out, whichever command first uses a buffer must give a resource error.
     <<: *capped
     check: refusal
     variants:
@@ -60,7 +61,7 @@ cases:
       - {first_use: [fill, copy, map, kernel]}
 
   - name: capped-recovery
-    about: With no host memory left, a buffer with any flag must be refused cleanly, and be had after a release.
+    about: With the address space capped by setrlimit() so that host memory runs out, a buffer with any flag must be refused cleanly, and be had after a release.
     <<: *capped
     check: recovery
     variants:
@@ -70,7 +71,7 @@ cases:
       - {flags: [CL_MEM_HOST_NO_ACCESS], first_use: [copy]}
 
   - name: capped-every-pair
-    about: Drivers allocate on another path for each flag and first use, and each path must survive a refusal.
+    about: With the address space capped by setrlimit() so that host memory runs out, each flag and first use, which drivers allocate for on paths of their own, must survive a refusal.
     <<: *capped
     check: recovery
     profile: full
@@ -82,7 +83,7 @@ cases:
       - {flags: [CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_NO_ACCESS], first_use: [fill, copy, kernel]}
 
   - name: capped-under-pressure
-    about: Work that is refused for lack of host memory must give right results when it is retried after a release.
+    about: With the address space capped by setrlimit() so that host memory runs out, refused work must give right results when it is retried after a release.
     <<: *capped
     flags: CL_MEM_ALLOC_HOST_PTR
     count: 3
@@ -92,7 +93,7 @@ cases:
       - {check: [sort], profile: full}
 
   - name: capped-capacity
-    about: Running out of host memory again and again must not cost any for good.
+    about: With the address space capped by setrlimit(), running out of host memory again and again must not cost any for good.
     <<: *capped
     check: capacity
     count: 3

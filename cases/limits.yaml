@@ -1,6 +1,7 @@
 # What a launch may use: each advertised limit to the full, and then past it.
 version: 1
 suite: limits
+about: Advertised limits meet the minimums, can be used to the full, and fail cleanly past that.
 
 anchors:
   # Past a limit no particular error is required: any clean one passes, and so does right data.
@@ -268,6 +269,7 @@ cases:
   - <<: *private-case
     name: private-array
     about: A kernel with private arrays runs at the group size that the driver reports for it.
+    cause: a kernel with large private arrays
     rule:
       type: required
       text: CL_KERNEL_WORK_GROUP_SIZE is a work-group size with which the kernel can be executed.
@@ -281,6 +283,7 @@ cases:
   - <<: *private-case
     name: too-much-private
     about: A private array that no stack holds is refused, or works.
+    cause: a kernel with large private arrays
     rule: *refused-or-right
     steps: [{launch: {<<: *keep-array, global: 1, local: 1, expect: *clean}}, *check-sums]
     after: *valid-launch-still-works
@@ -367,6 +370,7 @@ cases:
   - <<: *refused-launch-case
     name: offset-wraps
     about: A range whose last id does not fit in size_t is refused.
+    cause: a global offset and size whose sum wraps
     rule:
       type: required
       text: A global offset and size whose sum is more than size_t holds give CL_INVALID_GLOBAL_OFFSET.

@@ -1,6 +1,7 @@
 # Every error here is injected by the harness. The suite `exhaustion` has the real ones.
 version: 1
 suite: retry
+about: Work gives right results when it is retried after errors that the harness injects.
 anchors:
   # Drain and release repeat the call, so a sweep with these builds no program again.
   - &repeats {attempts: 3, backoff: 0ms}

@@ -3,6 +3,7 @@
 # The quick profile is small enough for an interpreter.
 version: 1
 suite: scan
+about: Prefix scans give exact results for every algorithm, type, operator and size.
 anchors:
   - &small-sizes [0, 1, 10, 255..257, 1019, 1024, 1029, 4091, 4096, 4101]
   - &large-sizes [786432, 786437, 1048576, 1048577]

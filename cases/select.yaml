@@ -1,6 +1,7 @@
 # The scans here are those that the scan suite builds, so this suite adds few programs.
 version: 1
 suite: select
+about: Copy-if, partition and unique, which are built on scans, give exact results.
 anchors:
   - &ops [copy-if, partition, unique]
   - &amounts [half, few, most, runs, all, none]

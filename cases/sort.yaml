@@ -3,6 +3,7 @@
 # Signedness, direction, bit range, input and size are arguments, and cost no compiling.
 version: 1
 suite: sort
+about: Sorts lose no key, order them, and are stable where they should be.
 
 anchors:
   - &cpu {name: radix-cpu, algorithm: radix, shape: cpu}

@@ -1,6 +1,7 @@
 # What a driver remembers from one call to the next. Each case does something twice, with a change in between.
 version: 1
 suite: state
+about: Nothing stale is carried from one call to the next.
 
 anchors:
   - &state-case {kind: steps, file: state.cl}

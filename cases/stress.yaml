@@ -1,5 +1,6 @@
 version: 1
 suite: stress
+about: Leaks, long queues, and many host threads at once.
 anchors:
   - &styles [prompt, queued, held]
   - &three-times-memory max(64, min(1536, 3*global_mem/4MiB))

@@ -58,7 +58,8 @@ static void join_finding(struct report_finding *finding, struct report_test *tes
     finding->tests[finding->test_count++] = test;
     test->finding = finding;
     const struct triaged *triaged = triaged_of(finding);
-    if (triaged && strcmp(test->id, triaged->record->id) == 0)
+    if (triaged ? strcmp(test->id, triaged->record->id) == 0
+                : test->result->impact > finding->example->result->impact)
         finding->example = test;
 }
 
@@ -88,6 +89,13 @@ static int compare_findings(const void *left, const void *right)
     const struct report_finding *other = *(struct report_finding *const *)right;
     if (one->type != other->type)
         return one->type < other->type ? -1 : 1;
+    const struct result *result = one->example->result;
+    const struct result *other_result = other->example->result;
+    if (result->impact != other_result->impact)
+        return result->impact > other_result->impact ? -1 : 1;
+    /* An invalid call that crashes is worse than one that is accepted. */
+    if (verdict_severity(result->verdict) != verdict_severity(other_result->verdict))
+        return verdict_severity(result->verdict) > verdict_severity(other_result->verdict) ? -1 : 1;
     return (one->number > other->number) - (one->number < other->number);
 }
 
@@ -138,7 +146,7 @@ void report_group_findings(struct report *report)
         struct report_finding *finding = report->findings[i];
         finding->number = i;
         find_files(report, finding);
-        if (*finding->triage->reproducer || *finding->triage->case_file)
+        if (triaged_of(finding))
             name_reproducer(report, finding, &taken);
     }
     text_table_release(&taken);

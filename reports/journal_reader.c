@@ -37,6 +37,8 @@ static bool is_sound(struct source *source, const struct record *record, const j
 static bool accept_record(struct source *source, const json_t *json, const char *line)
 {
     struct record *record = record_from_json(json, 0);
+    if (record->type == RECORD_RESULT && !record->result->impact)
+        record->result->impact = impact_of(record->result, NULL);
     const bool sound = is_sound(source, record, json);
     if (sound && source->visit)
         source->visit(source->reader, record);

@@ -272,6 +272,8 @@ static void add_test(struct junit *junit, const char *classname, const struct re
     if (element) {
         struct strbuf headline = {0};
         struct strbuf account = {0};
+        if (test->result->impact && test->standing != STANDING_KNOWN)
+            strbuf_printf(&headline, "[%s] ", impact_names[test->result->impact]);
         word_headline(&headline, test);
         word_account(&account, test);
         add_outcome(&testcase, element, type_of(test), strbuf_text(&headline), strbuf_text(&account));

@@ -103,10 +103,10 @@ static void add_index(struct strbuf *page, const struct report *report)
     for (size_t i = 0; i < report->finding_count; i++) {
         const struct report_finding *finding = report->findings[i];
         strbuf_truncate(&text, 0);
-        word_headline(&text, finding->example);
+        word_title(&text, finding);
         if (fails_the_run(finding))
-            add_row(page, &rows, verdict_name(finding->example->verdict), finding->device->label,
-                    finding->example->id, finding->test_count, &text);
+            add_row(page, &rows, finding_tag(finding), finding->device->label, finding->example->id,
+                    finding->test_count, &text);
     }
     strbuf_release(&text);
     for (size_t i = 0; i < report->device_count; i++)

@@ -19,6 +19,7 @@ enum {
 
 static const double seconds_between_redraws = 0.1;
 static const double seconds_between_log_lines = 10;
+static const double most_seconds_between_log_lines = 60;
 static const double seconds_before_estimate = 1;
 
 struct device_progress {
@@ -293,9 +294,11 @@ void progress_tick(struct progress *progress)
 {
     const double now = clock_now();
     const double waited = now - progress->last_shown;
+    const double log_interval =
+        fmin(fmax((now - progress->began) / 4, seconds_between_log_lines), most_seconds_between_log_lines);
     if (progress->console.live && (!progress->lines_drawn || waited >= seconds_between_redraws))
         draw_live_lines(progress, now);
-    else if (!progress->console.live && waited >= seconds_between_log_lines)
+    else if (!progress->console.live && waited >= log_interval)
         log_states(progress, now);
     else
         return;

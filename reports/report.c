@@ -194,12 +194,15 @@ static void add_to_test(struct loader *loader, struct record *record, bool may_b
         count_round(share, test, record->round);
 }
 
-/* Shards triage one cause each for itself. The first that has a reproducer stands. */
+/* Shards triage one cause each for itself. Of those with the worst impact, the first with a reproducer
+ * stands. */
 static void add_triage(struct loader *loader, struct record *record)
 {
     struct report_device *device = device_of(loader, record);
     const struct triaged *earlier = text_table_get(&device->triaged, record->finding.signature);
-    if (earlier && *earlier->record->finding.reproducer)
+    const struct finding_record *stands = earlier ? &earlier->record->finding : NULL;
+    if (stands && (stands->impact == record->finding.impact ? *stands->reproducer != '\0'
+                                                            : stands->impact > record->finding.impact))
         return;
     struct triaged *triaged = arena_alloc(&loader->report->arena, 1, sizeof *triaged);
     *triaged = (struct triaged){keep(loader->report, record), loader->folder};

@@ -62,8 +62,8 @@ static enum exit_status write_all(const struct report *report, const struct repo
     write_reproducers(report, output);
     bool written = output_finish(output);
 
-    print_findings(report, request->terminal, request->out);
-    print_summary(report, request->terminal);
+    print_findings(report, request);
+    print_summary(report, request);
     const struct console console = console_on(request->terminal);
     if (strcmp(failures, "failures") != 0)
         console_print(&console, TINT_NONE,

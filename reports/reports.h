@@ -31,7 +31,8 @@ struct report_request {
     const char *junit; /* another place for junit.xml, or NULL */
     FILE *terminal;    /* receives the findings and the summary */
     struct text_list baselines_to_update;
-    bool merge; /* the folders should hold every shard, and `out` receives their journals as one */
+    bool verbose; /* every finding is printed in full */
+    bool merge;   /* the folders should hold every shard, and `out` receives their journals as one */
 };
 
 /* Writes all reports, and returns the run's exit status, which follows from the journals alone unless a

@@ -4,12 +4,11 @@
 #include "reports/writers.h"
 
 enum {
-    FINDINGS_IN_FULL = 40, /* for each device */
-    LINES_LISTED = 100,    /* of each sort of baseline line */
-    WARNINGS_LISTED = 20,
+    LINES_IN_FULL = 45, /* once findings of one sort have taken this many, the rest are only in the index */
+    LINES_LISTED = 100, /* of each sort of baseline line */
+
     OTHERS_NAMED = 2,
     EVIDENCE_LINES = 5,
-    LONGEST_NOTE = 240,
 };
 
 static void word_others(struct strbuf *lines, const struct report_finding *finding)
@@ -26,8 +25,9 @@ static void word_others(struct strbuf *lines, const struct report_finding *findi
     }
 }
 
-static void print_in_full(const struct console *console, const struct report_finding *finding,
-                          const char *folder)
+/* Returns how many lines it took. */
+static size_t print_in_full(const struct console *console, const struct report_finding *finding,
+                            const char *folder)
 {
     const struct report_test *test = finding->example;
     struct strbuf lines = {0};
@@ -46,43 +46,28 @@ static void print_in_full(const struct console *console, const struct report_fin
         strbuf_printf(&lines, "file: %s/repro/%s\n", folder, finding->files[i]);
     if (*rerun_command(test))
         strbuf_printf(&lines, "rerun: %s\n", rerun_command(test));
-    if (finding->triage && *finding->triage->debug)
+    if (*finding->triage->debug)
         strbuf_printf(&lines, "debug: %s\n", finding->triage->debug);
+    struct strbuf where = {0};
+    strbuf_add(&where, finding->device->label);
+    if (test->result->impact)
+        strbuf_printf(&where, "  [%s]", impact_names[test->result->impact]);
     fputc('\n', console->file);
-    console_heading(console, TINT_BAD, verdict_name(test->verdict), test->id, finding->device->label);
+    console_heading(console, finding->type == FINDING_WARNING ? TINT_WARNING : TINT_BAD,
+                    verdict_name(test->verdict), test->id, strbuf_text(&where));
     console_block(console, strbuf_text(&lines));
+    size_t count = 2;
+    for (size_t i = 0; i < lines.length; i++)
+        count += lines.data[i] == '\n';
+    strbuf_release(&where);
     strbuf_release(&lines);
-}
-
-static void print_briefly(const struct console *console, const struct report_finding *finding)
-{
-    const struct report_test *test = finding->example;
-    struct strbuf line = {0};
-    word_one_line(&line, test->message, LONGEST_NOTE);
-    if (finding->test_count > 1)
-        strbuf_printf(&line, " (%zu tests)", finding->test_count);
-    console_heading(console, TINT_WARNING, verdict_name(test->verdict), test->id, finding->device->label);
-    console_block(console, strbuf_text(&line));
-    strbuf_release(&line);
+    return count;
 }
 
 static void print_rest(const struct console *console, size_t count, size_t shown, const char *what)
 {
     if (count > shown)
         console_print(console, TINT_NONE, "... and %zu more %s, in report.html\n", count - shown, what);
-}
-
-static void print_warnings(const struct console *console, const struct report *report)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < report->finding_count; i++) {
-        if (report->findings[i]->type != FINDING_WARNING || count++ >= WARNINGS_LISTED)
-            continue;
-        if (count == 1)
-            fputc('\n', console->file);
-        print_briefly(console, report->findings[i]);
-    }
-    print_rest(console, count, WARNINGS_LISTED, "warnings");
 }
 
 static size_t count_newer(const struct report_finding *finding)
@@ -93,19 +78,18 @@ static size_t count_newer(const struct report_finding *finding)
     return count;
 }
 
-/* With `newer`, the findings whose tests are all newer than the baseline; without it, the others. */
-static void print_failures(const struct console *console, const struct report *report,
-                           const struct report_device *device, const char *folder, bool newer)
+/* With `newer`, those of that device whose tests are all newer than the baseline. With NULL, all others. */
+static void print_worst(const struct console *console, const struct report *report,
+                        const struct report_request *request, enum finding_class type,
+                        const struct report_device *newer)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < report->finding_count; i++) {
+    size_t lines = 0;
+    for (size_t i = 0; i < report->finding_count && (request->verbose || lines < LINES_IN_FULL); i++) {
         const struct report_finding *finding = report->findings[i];
-        const bool fails = finding->type == FINDING_UNEXPECTED || finding->type == FINDING_ERROR;
-        if (finding->device == device && fails && newer == (count_newer(finding) == finding->test_count) &&
-            count++ < FINDINGS_IN_FULL)
-            print_in_full(console, finding, folder);
+        if (finding->type == type &&
+            (count_newer(finding) == finding->test_count ? finding->device == newer : !newer))
+            lines += print_in_full(console, finding, request->out);
     }
-    print_rest(console, count, FINDINGS_IN_FULL, "findings");
 }
 
 static void print_baseline_line(const struct console *console, const struct report_device *device,
@@ -171,7 +155,7 @@ static void print_how_to_accept(const struct console *console, const struct repo
 }
 
 static void print_newer(const struct console *console, const struct report *report,
-                        const struct report_device *device, const char *folder)
+                        const struct report_device *device, const struct report_request *request)
 {
     size_t count = 0;
     for (size_t i = 0; i < device->test_count; i++)
@@ -180,20 +164,22 @@ static void print_newer(const struct console *console, const struct report *repo
         return;
     console_print(console, TINT_STRONG, "\nNewer than the baseline: %zu failing test%s on %s\n", count,
                   plural(count), device->label);
-    print_failures(console, report, device, folder, true);
-    print_how_to_accept(console, device, folder);
+    print_worst(console, report, request, FINDING_UNEXPECTED, device);
+    print_how_to_accept(console, device, request->out);
 }
 
-void print_findings(const struct report *report, FILE *terminal, const char *folder)
+void print_findings(const struct report *report, const struct report_request *request)
 {
-    const struct console console = console_on(terminal);
-    print_warnings(&console, report);
+    const struct console console = console_on(request->terminal);
+    print_worst(&console, report, request, FINDING_UNEXPECTED, NULL);
+    print_worst(&console, report, request, FINDING_ERROR, NULL);
+    if (request->verbose)
+        print_worst(&console, report, request, FINDING_WARNING, NULL);
     for (size_t i = 0; i < report->device_count; i++) {
         const struct report_device *device = report->devices[i];
-        print_failures(&console, report, device, folder, false);
         print_standings(&console, device, STANDING_WORSE);
         print_standings(&console, device, STANDING_FIXED);
         print_stale(&console, device);
-        print_newer(&console, report, device, folder);
+        print_newer(&console, report, device, request);
     }
 }

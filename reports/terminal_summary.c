@@ -1,3 +1,4 @@
+#include "base/escape.h"
 #include "base/units.h"
 #include "reports/console.h"
 #include "reports/wording.h"
@@ -12,6 +13,7 @@ enum {
     PROBLEMS_LISTED = 20,
     LONGEST_REASON = 200,
     LONGEST_LABEL = 40,
+    FINDINGS_LISTED = 100, /* of each sort */
 };
 
 struct skip_reason {
@@ -82,19 +84,20 @@ static void print_reasons(const struct console *console, const struct report_dev
         }
         struct strbuf line = {0};
         word_one_line(&line, reasons[i].message, LONGEST_REASON);
-        console_print(console, TINT_NONE, "%5" PRIu64 " %s%s\n", reasons[i].count, strbuf_text(&line),
+        console_print(console, TINT_NONE, "%5" PRIu64 " test%s %s%s\n", reasons[i].count,
+                      reasons[i].count == 1 ? ": " : "s:", strbuf_text(&line),
                       reasons[i].varies ? " (figures vary)" : "");
         strbuf_release(&line);
     }
     if (others)
-        console_print(console, TINT_NONE, "%5" PRIu64 " for other reasons, in report.html\n", others);
+        console_print(console, TINT_NONE, "%5" PRIu64 " more for other reasons, in report.html\n", others);
     free(reasons);
 }
 
 static void print_left_out(const struct console *console, const struct report_device *device)
 {
     if (device->tally.not_run)
-        console_print(console, TINT_NONE, "\nNot run on %s, and counted as skip:\n", device->label);
+        console_print(console, TINT_NONE, "\nNot run on %s:\n", device->label);
     for (size_t first = 0, end = 0; first < device->test_count; first = end) {
         end = suite_end(device, first);
         size_t left_out = 0;
@@ -107,6 +110,72 @@ static void print_left_out(const struct console *console, const struct report_de
             console_print(console, TINT_NONE, "%5zu of %zu in %s (%s)\n", left_out, end - first,
                           device->tests[first]->suite, why);
     }
+}
+
+static void print_index_line(const struct console *console, const struct report *report,
+                             const struct report_finding *finding)
+{
+    struct strbuf title = {0};
+    word_title(&title, finding);
+    console_print(console, finding->type == FINDING_WARNING ? TINT_WARNING : TINT_BAD, "  %-12s",
+                  finding_tag(finding));
+    console_print(console, TINT_NONE, " %4zu  %s", finding->test_count, strbuf_text(&title));
+    console_print(console, TINT_FAINT, "  (%s%s%s)", finding->example->id,
+                  report->device_count > 1 ? " on " : "",
+                  report->device_count > 1 ? finding->device->label : "");
+    if (is_newer_than_baseline(finding->example))
+        console_print(console, TINT_NONE, ", newer than the baseline");
+    fputc('\n', console->file);
+    strbuf_release(&title);
+}
+
+static void print_index(const struct console *console, const struct report *report,
+                        const struct report_request *request)
+{
+    size_t count = 0;
+    bool has_files = false;
+    for (; count < report->finding_count && report->findings[count]->type != FINDING_KNOWN; count++)
+        has_files = has_files || report->findings[count]->repro_name;
+    if (count == 0)
+        return;
+    console_print(console, TINT_STRONG, "\n%zu finding%s (impact, number of tests, what happens):", count,
+                  count > 1 ? "s, worst first" : "");
+    fputc('\n', console->file);
+    size_t listed[FINDING_KNOWN] = {0};
+    size_t left_out = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (request->verbose || listed[report->findings[i]->type]++ < FINDINGS_LISTED)
+            print_index_line(console, report, report->findings[i]);
+        else
+            left_out++;
+    }
+    if (left_out)
+        console_print(console, TINT_NONE, "  ... and %zu more\n", left_out);
+    if (has_files)
+        console_print(console, TINT_NONE, "Reproducers and bug reports: %s/repro/\n", request->out);
+    struct strbuf folder = {0};
+    escape_shell(&folder, request->out);
+    if (!request->verbose && count > 1)
+        console_print(console, TINT_NONE, "All findings in full: clconform report %s --verbose\n",
+                      strbuf_text(&folder));
+    strbuf_release(&folder);
+}
+
+static void print_other_devices(const struct console *console, const struct report *report)
+{
+    const struct text_list others = report->parts[0]->run->other_devices;
+    struct strbuf labels = {0};
+    for (size_t i = 0; i < others.count; i++) {
+        size_t place = 0;
+        while (place < report->device_count && strcmp(report->devices[place]->label, others.items[i]) != 0)
+            place++;
+        if (place == report->device_count)
+            strbuf_printf(&labels, "%s%s", labels.length ? ", " : "", others.items[i]);
+    }
+    if (labels.length)
+        console_print(console, TINT_NONE, "Not tested: %s. Add --all-devices, or choose with --device\n",
+                      strbuf_text(&labels));
+    strbuf_release(&labels);
 }
 
 static int digits_of(uint64_t number)
@@ -141,14 +210,16 @@ static void print_totals(const struct console *console, const struct report *rep
         print_counts(console, report, report->devices[i]->label, &report->devices[i]->tally);
     if (report->device_count > 1)
         print_counts(console, report, "all", tally);
+    if (tally->not_run)
+        console_print(console, TINT_NONE, "%" PRIu64 " of ", tally->tests - tally->not_run);
     console_print(console, TINT_NONE, "%" PRIu64 " test%s in %s, %s checked", tally->tests,
                   plural(tally->tests), show_seconds(report->seconds).text,
                   show_bytes(tally->bytes_checked).text);
     if (tally->rounds > tally->tests)
         console_print(console, TINT_NONE, "; %" PRIu64 " results over all rounds", tally->rounds);
-    if (tally->retries[false] || tally->retries[true])
-        console_print(console, TINT_NONE, "; retries: %" PRIu64 " real, %" PRIu64 " injected",
-                      tally->retries[false], tally->retries[true]);
+    if (tally->retries[false])
+        console_print(console, TINT_NONE, "; %" PRIu64 " refused call%s tried again", tally->retries[false],
+                      plural(tally->retries[false]));
     fputc('\n', console->file);
 }
 
@@ -163,14 +234,16 @@ static void print_problems(const struct console *console, const struct report *r
         console_block(console, "and more, in report.html");
 }
 
-void print_summary(const struct report *report, FILE *terminal)
+void print_summary(const struct report *report, const struct report_request *request)
 {
-    const struct console console = console_on(terminal);
+    const struct console console = console_on(request->terminal);
     for (size_t i = 0; i < report->device_count; i++) {
         print_reasons(&console, report->devices[i], VERDICT_SKIP, "Skipped");
         print_reasons(&console, report->devices[i], VERDICT_PASS, "Passed with a note");
         print_left_out(&console, report->devices[i]);
     }
+    print_index(&console, report, request);
     print_problems(&console, report);
     print_totals(&console, report);
+    print_other_devices(&console, report);
 }

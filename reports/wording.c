@@ -1,6 +1,7 @@
 #include "reports/wording.h"
 
 #include "base/escape.h"
+#include "model/backtrace.h"
 
 #include <string.h>
 
@@ -107,7 +108,10 @@ void word_counts(struct strbuf *out, const struct tally *tally, const int *width
 {
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         strbuf_printf(out, "%s%*" PRIu64 " %s", verdict ? ", " : "", widths ? widths[verdict] : 0,
-                      tally->verdicts[verdict], verdict_name(verdict));
+                      tally->verdicts[verdict] - (verdict == VERDICT_SKIP ? tally->not_run : 0),
+                      verdict_name(verdict));
+    if (tally->not_run)
+        strbuf_printf(out, ", %" PRIu64 " not run", tally->not_run);
 }
 
 const char *status_title(enum exit_status status)
@@ -253,7 +257,7 @@ void word_evidence_lines(struct strbuf *out, const struct report_test *test, siz
     if (!shows_evidence(test))
         return;
     add_evidence(out, "last calls", test->result->calls, limit, KEEP_LAST);
-    add_evidence(out, "backtrace", test->result->backtrace, limit, KEEP_FIRST);
+    add_evidence(out, "backtrace", backtrace_of_driver(test->result->backtrace), limit, KEEP_FIRST);
     add_evidence(out, "the driver printed", as_lines(&test->result->output), limit, KEEP_LAST);
 }
 

@@ -13,11 +13,16 @@ void word_one_line(struct strbuf *out, const char *text, size_t limit);
 void word_device(struct strbuf *out, const struct device_info *info);
 /* One line on a test that is not a plain pass: its message, after its standing against the baseline. */
 void word_headline(struct strbuf *out, const struct report_test *test);
+/* What the driver does wrong, in a few words. */
+void word_title(struct strbuf *out, const struct report_finding *finding);
+/* Its impact, or its verdict where that says more: for a warning or an error. */
+const char *finding_tag(const struct report_finding *finding);
 /* Whether it is a new failure of a test that a later edition added than the one that its baseline knows. */
 bool is_newer_than_baseline(const struct report_test *test);
 /* What is wrong with a `stale` record's baseline line. */
 void word_stale(struct strbuf *out, const struct record *stale);
-/* "2400 pass, 20 skip, ...": every verdict, each count padded to `widths` where that is not NULL. */
+/* "2400 pass, 20 skip, ...": every verdict, each count padded to `widths` where that is not NULL. Tests that
+ * the run did not come to are counted apart. */
 void word_counts(struct strbuf *out, const struct tally *tally, const int *widths);
 /* "OK", "FAILED" or "INCOMPLETE". */
 const char *status_title(enum exit_status status);

@@ -33,7 +33,10 @@ void write_reproducers(const struct report *report, struct output *output);
 /* results.jsonl: the folders' journals, one after the other. */
 void write_merged_journal(const char *const *folders, size_t count, struct output *output);
 
-/* The findings, for a terminal or a log. `folder` is where the reports are. */
-void print_findings(const struct report *report, FILE *terminal, const char *folder);
-/* What was skipped, left out and counted. */
-void print_summary(const struct report *report, FILE *terminal);
+/* A finding's bug report, in Markdown. */
+void word_bug_report(struct strbuf *markdown, const struct report_finding *finding);
+
+/* The worst findings in full, and the lines of the baseline that must change. */
+void print_findings(const struct report *report, const struct report_request *request);
+/* What was skipped and left out, a line on each finding, and the counts. */
+void print_summary(const struct report *report, const struct report_request *request);

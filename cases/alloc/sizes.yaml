@@ -1,5 +1,6 @@
 version: 1
 suite: alloc
+about: Buffers of every size and flag up to the advertised limit hold their data; larger ones are refused.
 anchors:
   - &above-the-limit
     type: required

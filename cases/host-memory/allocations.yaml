@@ -4,6 +4,7 @@
 # test either follows no unfinished command, or follows one that a user event holds back.
 version: 1
 suite: host-memory
+about: The driver survives a failed malloc(), and stays within the host arrays that it is given.
 edition: 2
 
 anchors:

@@ -1,5 +1,6 @@
 version: 1
 suite: images
+about: Images work up to their advertised sizes, and are refused past them.
 anchors:
   - &every-dimension
     - {type: 1d, dimension: width}
@@ -36,12 +37,14 @@ cases:
 
   - name: past-the-limit
     about: One pixel more than an advertised maximum must be refused.
+    cause: an image past the size limits
     <<: *refused
     extent: past-max
     variants: *every-dimension
 
   - name: zero
     about: An image with no pixels must be refused.
+    cause: an image with no pixels
     <<: *refused
     extent: 0
     variants:
@@ -55,6 +58,7 @@ cases:
 
   - name: small-in-32-bits
     about: An extent must not be cut to 32 bits before it is checked.
+    cause: an image past the size limits
     <<: *refused
     extent: min(2^32+2, size_max)
     variants:

@@ -1,5 +1,6 @@
 version: 1
 suite: integrity
+about: Large buffers keep every byte, by every way of writing and reading them.
 anchors:
   - &paths [transfer, kernel, map, copy]
 cases:

@@ -1,5 +1,6 @@
 version: 1
 suite: transfers
+about: Valid reads, writes, copies, fills and maps move exactly the bytes that they name.
 anchors:
   - &targets [buffer, sub-buffer]
   - &layouts [random, c-order, fortran-order, every-other-row, default-pitches]

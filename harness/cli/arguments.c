@@ -1,8 +1,11 @@
 #include "cli/arguments.h"
 
+#include "model/mistakes.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum {
     MOST_SHARDS = 1000000,
@@ -244,6 +247,38 @@ static bool is_consistent(enum command command, const struct run_request *reques
     return false;
 }
 
+/* A first operand that is no file may be meant as a command, or as built-in tests. */
+static bool names_files(const struct parser *parser, struct strbuf *error)
+{
+    const struct arguments *arguments = parser->arguments;
+    const struct text_list paths = arguments->request.plan.paths;
+    const bool takes_cases = arguments->command == COMMAND_RUN || arguments->command == COMMAND_LIST;
+    if (!takes_cases || !paths.count || access(paths.items[0], F_OK) == 0)
+        return true;
+    const char *word = paths.items[0];
+    struct suggestion command = {.word = word};
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        suggestion_consider(&command, command_rows[i].name);
+    strbuf_release(&command.known);
+
+    struct strbuf ignored = {0};
+    struct plan *tests =
+        *word && *word != '@'
+            ? plan_load(&(struct plan_request){.profile = PROFILE_FULL, .filters = {&word, 1}}, &ignored)
+            : NULL;
+    const bool is_command = !arguments->command_given && command.distance <= 1 + strlen(word) / 6;
+    if (tests)
+        strbuf_printf(error, "there is no file '%s'; for the built-in tests of that name, give --filter '%s'",
+                      word, word);
+    else if (is_command)
+        strbuf_printf(error, "'%s' is neither a command nor a file; did you mean `clconform %s`?", word,
+                      command.nearest);
+    const bool is_mistyped = tests || is_command;
+    plan_free(tests);
+    strbuf_release(&ignored);
+    return !is_mistyped;
+}
+
 bool arguments_parse(struct arguments *arguments, struct text_list words, struct arena *arena,
                      struct strbuf *error)
 {
@@ -266,5 +301,6 @@ bool arguments_parse(struct arguments *arguments, struct text_list words, struct
     }
     arguments->request.out = arguments->out ? arguments->out : "clconform-out";
     return arguments->help || arguments->version ||
-           (fits_command(&parser, error) && is_consistent(arguments->command, &arguments->request, error));
+           (names_files(&parser, error) && fits_command(&parser, error) &&
+            is_consistent(arguments->command, &arguments->request, error));
 }

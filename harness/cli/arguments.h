@@ -22,6 +22,7 @@ struct arguments {
     bool help;
     bool version;
     bool json;
+    bool suites;
     const char *out;            /* NULL where it was not given */
     struct run_request request; /* `plan.paths` holds the words that are no options */
 };

@@ -3,8 +3,9 @@
 
 #include "plan/plan.h"
 
-/* The ids of the selected tests, one a line. */
-int list_command(const struct plan_request *request);
+/* The ids of the selected tests, one a line, or with `suites` a line on each suite. A terminal gets both. */
+int list_command(const struct plan_request *request, bool suites);
+
 /* Validates every case, whatever the profile, and says how many tests there are. */
 int check_command(const struct plan_request *request);
 /* A JSON Schema for case files. */

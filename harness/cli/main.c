@@ -48,7 +48,7 @@ static int dispatch(const struct arguments *arguments)
     case COMMAND_DEVICES:
         return devices_command(request, arguments->json);
     case COMMAND_LIST:
-        return list_command(&request->plan);
+        return list_command(&request->plan, arguments->suites);
     case COMMAND_CHECK:
         return check_command(&request->plan);
     case COMMAND_REPORT:

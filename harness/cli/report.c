@@ -14,6 +14,7 @@ int report_command(const struct run_request *given, const char *out)
                                            .junit = given->junit,
                                            .baselines_to_update = given->baselines,
                                            .terminal = stdout,
+                                           .verbose = given->verbose,
                                            .merge = true};
     struct output output = {0};
     const enum exit_status status = reports_write(&request, &output);

@@ -93,7 +93,7 @@ struct judgement judge(const struct observation *observation, uint64_t version)
         return grave(VERDICT_FAIL, rule, version, "After a release, work that fits runs again.");
     case SYMPTOM_CRASH:
         return grave(VERDICT_CRASH, rule, version,
-                     "A driver reports an error, and does not end the process.");
+                     "A valid call does its work, or reports a lack of resources. No call ends the process.");
     case SYMPTOM_HANG:
         return grave(VERDICT_TIMEOUT, rule, version, "Every call returns.");
     }

@@ -47,6 +47,7 @@ static const struct field run_fields[] = {
     {FIELD(struct run_record, repeat, NUMBER)},
     {FIELD(struct run_record, duration, REAL)},
     {FIELD(struct run_record, time_limit, REAL)},
+    {FIELD(struct run_record, other_devices, LIST), LINES},
     {0},
 };
 
@@ -92,6 +93,7 @@ static const struct field step_fields[] = {
 
 static const struct field finding_fields[] = {
     {ALWAYS(struct finding_record, signature, TEXT)},
+    {FIELD(struct finding_record, impact, NAME), .names = impact_names},
     {ALWAYS(struct finding_record, details, LIST), LINES},
     {FIELD(struct finding_record, program, TEXT)},
     {FIELD(struct finding_record, case_file, TEXT)},

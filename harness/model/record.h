@@ -66,6 +66,7 @@ struct run_record {
     uint64_t repeat;
     double duration;
     double time_limit;
+    struct text_list other_devices; /* labels, where the run took the first device unasked */
 };
 
 struct device_record {
@@ -112,6 +113,7 @@ struct triage_step {
 
 struct finding_record {
     const char *signature;
+    enum impact impact;
     struct text_list details;
     const char *program;
     const char *case_file;

@@ -68,6 +68,8 @@ static const struct field result_fields[] = {
     {RESULT(not_run, NAME), .names = stop_names, .unknown = STOP_ERROR},
     {RESULT(kind, TEXT)},
     {RESULT(about, TEXT)},
+    {RESULT(cause, TEXT)},
+    {RESULT(impact, NAME), .names = impact_names},
     {RESULT(edition, NUMBER)},
     {RESULT(seed, NUMBER), .flags = FIELD_GIVEN, GIVEN_BY(struct result, has_seed)},
     {RESULT(rerun, TEXT)},

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/fields.h"
+#include "model/impact.h"
 #include "model/observation.h"
 #include "model/verdict.h"
 
@@ -77,6 +78,8 @@ struct result {
     enum stop not_run;
     const char *kind;
     const char *about;
+    const char *cause;
+    enum impact impact;
     uint64_t edition;
     uint64_t seed;
     bool has_seed;

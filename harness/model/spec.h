@@ -1,4 +1,5 @@
-/* One test: a case with a value chosen on every axis. It is immutable, and lives in the arena it was made in.
+/* What defines one test: a case with a value chosen on every axis. It is immutable, and lives in the arena it
+ * was made in.
  */
 #pragma once
 
@@ -17,6 +18,7 @@ struct spec {
     const char *suite;
     const char *name;  /* of the case */
     const char *about; /* "" where the case has none */
+    const char *cause; /* likewise; NULL in a worker */
     const char *file;  /* the case file as the user named it; NULL for a built-in case */
     const struct kind *kind;
     const struct value *keys; /* one table: the kind's keys and common_keys */

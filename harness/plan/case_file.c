@@ -23,6 +23,9 @@ const struct key file_keys[] = {
      .type = KEY_TEXT,
      .required = true,
      .help = "The first part of each test's id. Several files may share a suite."},
+    {.name = "about",
+     .type = KEY_TEXT,
+     .help = "A line on what the suite checks, for `clconform list --suites`."},
     {.name = "edition",
      .type = KEY_INTEGER,
      .min = FIRST_EDITION,
@@ -46,6 +49,10 @@ const struct key case_keys[] = {
     {.name = "about",
      .type = KEY_TEXT,
      .help = "A sentence on what the case guards against, for the reports."},
+    {.name = "cause",
+     .type = KEY_TEXT,
+     .help = "What the driver is given, as in `a rectangle of no bytes`. Tests that agree on it and fail "
+             "alike are one finding, whatever their case and call, and it goes into that finding's title."},
     {.name = "profile",
      .type = KEY_CHOICE,
      .names = profile_names,
@@ -67,7 +74,8 @@ const struct key case_keys[] = {
 struct loader {
     struct reader reader;
     struct row_list *rows;
-    bool stopped; /* by a limit */
+    const char *suite_about; /* of the present document */
+    bool stopped;            /* by a limit */
 };
 
 static bool goes_on(const struct loader *loader)
@@ -168,11 +176,14 @@ static const struct value *read_optional(struct loader *loader, const struct nod
 static void read_description(struct loader *loader, const struct node *node, struct row *row)
 {
     const struct value *about = read_optional(loader, node, "about");
+    const struct value *cause = read_optional(loader, node, "cause");
     const struct value *profile = read_optional(loader, node, "profile");
     row->where = node->where;
     row->spec.edition = read_edition(&loader->reader, node, row->spec.edition);
     if (about)
         row->spec.about = trimmed(loader->reader.arena, about->text, strlen(about->text));
+    if (cause)
+        row->spec.cause = trimmed(loader->reader.arena, cause->text, strlen(cause->text));
     if (profile)
         row->profile = (enum profile)profile->number;
 }
@@ -250,9 +261,11 @@ static void read_case(struct loader *loader, const char *suite, uint32_t edition
     struct row row = {
         .spec = {.suite = suite,
                  .about = "",
+                 .cause = "",
                  .file = reader->case_file,
                  .kind = read_kind(loader, node),
                  .edition = edition},
+        .suite_about = loader->suite_about,
         .profile = reader->case_file ? PROFILE_QUICK : PROFILE_DEFAULT,
     };
     if (!row.spec.kind || !keys_are_known(loader, node, case_keys, kind_table(reader, row.spec.kind)->keys))
@@ -294,6 +307,8 @@ static void read_document(struct loader *loader, const struct node *document)
         mistake(loader->reader.mistakes, document->where, "the key 'version' is missing: add `version: 1`");
     const char *suite = read_name(loader, document, "suite");
     const uint32_t edition = read_edition(&loader->reader, document, FIRST_EDITION);
+    const struct value *about = read_optional(loader, document, "about");
+    loader->suite_about = about ? trimmed(loader->reader.arena, about->text, strlen(about->text)) : "";
     const struct node *cases = required(loader, document, "cases");
     if (suite && cases && has_shape(loader, cases, NODE_LIST, "cases takes a list of cases"))
         for (size_t i = 0; i < cases->count && goes_on(loader); i++)

@@ -19,7 +19,7 @@ struct plan {
     uint64_t hash;
 };
 
-static bool report_duplicate(const struct test_list *list, const struct planned_test *test,
+static bool report_duplicate(const struct test_list *list, const struct test_entry *test,
                              const struct row *earlier, struct mistakes *mistakes)
 {
     if (earlier != test->row)
@@ -34,7 +34,7 @@ static bool report_duplicate(const struct test_list *list, const struct planned_
                    test->id);
 }
 
-static bool define_test(struct plan *plan, const struct planned_test *test, struct mistakes *mistakes)
+static bool define_test(struct plan *plan, const struct test_entry *test, struct mistakes *mistakes)
 {
     if (strlen(test->id) > LONGEST_ID)
         return mistake(mistakes, test->row->where, "a test id is longer than the limit of %d characters",
@@ -45,7 +45,7 @@ static bool define_test(struct plan *plan, const struct planned_test *test, stru
     plan->selected.tests[plan->selected.count++] = *test;
 
     struct arena scratch = {0};
-    const struct spec spec = planned_spec(test, &scratch);
+    const struct spec spec = entry_spec(test, &scratch);
     const bool valid = spec_check(&spec, mistakes);
     arena_release(&scratch);
     return valid;
@@ -57,7 +57,7 @@ static void define_tests(struct plan *plan, const struct row_list *rows, struct 
     plan->selected.tests = xcalloc(rows->test_count + 1, sizeof *plan->selected.tests);
     struct strbuf id = {0};
     for (size_t r = 0; r < rows->count && !mistakes_are_full(mistakes); r++) {
-        struct planned_test test = {.row = rows->rows[r]};
+        struct test_entry test = {.row = rows->rows[r]};
         for (bool good = true; good && test.index < test.row->test_count; test.index++) {
             strbuf_truncate(&id, 0);
             row_write_id(test.row, test.index, &id);
@@ -83,7 +83,7 @@ static void select_tests(struct plan *plan, const struct plan_request *request, 
     for (size_t i = 0; i < request->settings.count; i++)
         plan->hash = hash_text(plan->hash, request->settings.items[i]);
     for (size_t i = 0; i < plan->selected.count; i++) {
-        const struct planned_test *test = &plan->selected.tests[i];
+        const struct test_entry *test = &plan->selected.tests[i];
         plan->hash = hash_text(plan->hash, test->id);
         if (test->row->setting_count > 0)
             text_table_put(&plan->defined, test->id, test->row);
@@ -152,6 +152,11 @@ const char *plan_id(const struct plan *plan, size_t index)
     return plan->selected.tests[index].id;
 }
 
+const char *plan_suite_about(const struct plan *plan, size_t index)
+{
+    return plan->selected.tests[index].row->suite_about;
+}
+
 const char *plan_filter_id(const struct plan *plan, size_t index, struct arena *arena)
 {
     struct strbuf id = {0};
@@ -164,7 +169,7 @@ const char *plan_filter_id(const struct plan *plan, size_t index, struct arena *
 const struct spec *plan_spec(const struct plan *plan, size_t index, struct arena *arena)
 {
     struct spec *spec = arena_alloc(arena, 1, sizeof *spec);
-    *spec = planned_spec(&plan->selected.tests[index], arena);
+    *spec = entry_spec(&plan->selected.tests[index], arena);
     return spec;
 }
 

@@ -42,6 +42,8 @@ void plan_free(struct plan *plan);
 /* The selected tests, in the order of their files. */
 size_t plan_count(const struct plan *plan);
 const char *plan_id(const struct plan *plan, size_t index);
+/* What the test's file says that its suite checks, or "". */
+const char *plan_suite_about(const struct plan *plan, size_t index);
 /* The id that filters see: the same, but without the request's settings. */
 const char *plan_filter_id(const struct plan *plan, size_t index, struct arena *arena);
 /* Valid as long as both the plan and the arena are. */

@@ -7,6 +7,7 @@
 struct row {
     struct spec spec; /* `id` is what its tests' ids begin with; `keys` has each axis at its first value */
     struct location where;
+    const char *suite_about; /* "" where its file has none */
     enum profile profile;
     uint64_t test_count; /* stops at UINT64_MAX */
     size_t axis_count;

@@ -3,8 +3,14 @@
 #include "base/random.h"
 #include "plan/binding.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MOST_PARTS_COMPARED = 2000,
+    LONGEST_PART = 128
+};
 
 bool id_matches(const char *pattern, const char *id)
 {
@@ -36,7 +42,7 @@ struct filter_use {
     enum profile smallest; /* that has a matching test */
 };
 
-static bool passes_filters(const struct planned_test *test, const struct plan_request *request,
+static bool passes_filters(const struct test_entry *test, const struct plan_request *request,
                            struct filter_use *uses)
 {
     const bool in_profile = test->row->profile <= request->profile;
@@ -81,23 +87,53 @@ static void warn_of_idle_excludes(const struct test_list *all, const struct text
     }
 }
 
+/* The pattern with one part corrected, where that part is a near miss of an id's, or else NULL. */
+static const char *corrected(const char *pattern, const struct test_list *all, struct arena *arena)
+{
+    for (const char *part = pattern; *part; part += strspn(part, "/")) {
+        const size_t start = (size_t)(part - pattern);
+        struct suggestion suggestion = {.word = arena_strndup(arena, part, strcspn(part, "/"))};
+        struct text_table seen = {0};
+        for (size_t i = 0; i < all->count && seen.count < MOST_PARTS_COMPARED; i++) {
+            const char *id = all->tests[i].id;
+            if (strncmp(id, pattern, start) != 0)
+                continue;
+            char known[LONGEST_PART];
+            (void)snprintf(known, sizeof known, "%.*s", (int)strcspn(id + start, "/"), id + start);
+            if (++*text_table_number(&seen, known) == 1)
+                suggestion_consider(&suggestion, arena_strdup(arena, known));
+        }
+        text_table_release(&seen);
+        strbuf_release(&suggestion.known);
+        part += strlen(suggestion.word);
+        if (!suggestion.nearest || suggestion.distance > 1 + strlen(suggestion.word) / 4)
+            return NULL;
+        if (strcmp(suggestion.word, suggestion.nearest) != 0)
+            return arena_printf(arena, "%.*s%s%s", (int)start, pattern, suggestion.nearest, part);
+    }
+    return NULL;
+}
+
+static const char *advice_for(const char *pattern, const struct test_list *all, struct arena *arena)
+{
+    const char *better = corrected(pattern, all, arena);
+    for (size_t i = 0; better && i < all->count; i++)
+        if (id_matches(better, all->tests[i].id))
+            return arena_printf(arena, "did you mean '%s'?", better);
+    return "`clconform list` prints their ids";
+}
+
 void select_by_filters(struct test_list *list, const struct plan_request *request, struct mistakes *mistakes)
 {
     const struct location nowhere = {0};
     const char *profile = profile_names[request->profile];
     struct filter_use *uses = xcalloc(request->filters.count + 1, sizeof *uses);
     warn_of_idle_excludes(list, &request->excludes, mistakes->text);
-    size_t passed = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        if (!passes_filters(&list->tests[i], request, uses))
-            continue;
-        passed++;
-        if (!is_excluded(list->tests[i].id, &request->excludes))
-            list->tests[kept++] = list->tests[i];
-    }
-    list->count = kept;
+    bool *selected = xcalloc(list->count + 1, sizeof *selected);
+    for (size_t i = 0; i < list->count; i++)
+        selected[i] = passes_filters(&list->tests[i], request, uses);
 
+    struct arena arena = {0};
     for (size_t i = 0; i < request->filters.count; i++) {
         const char *filter = request->filters.items[i];
         if (!uses[i].matches && uses[i].matches_later)
@@ -105,13 +141,25 @@ void select_by_filters(struct test_list *list, const struct plan_request *reques
                     "--filter '%.400s' matches only tests that are newer than --edition %" PRIu32, filter,
                     request->edition);
         else if (!uses[i].matches)
-            mistake(mistakes, nowhere, "%s '%.400s' matches no test; `clconform list` prints their ids",
-                    request->filter_option ? request->filter_option : "--filter", filter);
+            mistake(mistakes, nowhere, "%s '%.400s' matches no test; %s",
+                    request->filter_option ? request->filter_option : "--filter", filter,
+                    mistakes_are_full(mistakes) ? "" : advice_for(filter, list, &arena));
         else if (!uses[i].selects)
             mistake(mistakes, nowhere,
                     "--filter '%.400s' matches no test of the %s profile; add --profile %s", filter, profile,
                     profile_names[uses[i].smallest]);
     }
+    arena_release(&arena);
+
+    size_t passed = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        passed += selected[i];
+        if (selected[i] && !is_excluded(list->tests[i].id, &request->excludes))
+            list->tests[kept++] = list->tests[i];
+    }
+    list->count = kept;
+    free(selected);
     if (passed > 0 && kept == 0)
         mistake(mistakes, nowhere, "--exclude leaves no test");
     else if (passed == 0 && request->filters.count == 0)
@@ -119,7 +167,7 @@ void select_by_filters(struct test_list *list, const struct plan_request *reques
     free(uses);
 }
 
-struct spec planned_spec(const struct planned_test *test, struct arena *arena)
+struct spec entry_spec(const struct test_entry *test, struct arena *arena)
 {
     struct spec spec = row_spec(test->row, test->index, test->id, arena);
     for (size_t i = 0; i < test->row->setting_count; i++)
@@ -186,14 +234,14 @@ void select_with_settings(struct test_list *list, const struct text_list *settin
     const struct row *changed = NULL;
     size_t kept = 0;
     for (size_t i = 0; i < list->count && mistakes->count == 0; i++) {
-        struct planned_test test = list->tests[i];
+        struct test_entry test = list->tests[i];
         if (!changed || test.row != original) {
             original = test.row;
             changed = row_with(original, &assignments, arena, mistakes);
         }
         test.row = changed;
         struct arena scratch = {0};
-        const struct spec spec = planned_spec(&test, &scratch);
+        const struct spec spec = entry_spec(&test, &scratch);
         if (!text_table_get(&ids, spec.id) && spec_check(&spec, mistakes)) {
             test.id = arena_strdup(arena, spec.id);
             text_table_put(&ids, test.id, test.id);

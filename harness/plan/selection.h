@@ -4,14 +4,14 @@
 #include "plan/row.h"
 #include "plan/setting.h"
 
-struct planned_test {
+struct test_entry {
     const char *id;
     const struct row *row;
     uint64_t index; /* within the row */
 };
 
 struct test_list {
-    struct planned_test *tests;
+    struct test_entry *tests;
     size_t count;
 };
 
@@ -27,4 +27,4 @@ void select_with_settings(struct test_list *list, const struct text_list *settin
 void select_shard(struct test_list *list, uint32_t shard, uint32_t shards);
 
 /* The test with its row's settings applied. */
-struct spec planned_spec(const struct planned_test *test, struct arena *arena);
+struct spec entry_spec(const struct test_entry *test, struct arena *arena);

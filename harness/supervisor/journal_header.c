@@ -48,6 +48,10 @@ static void record_run(struct run *run)
     };
     for (size_t i = 0; i < request->baselines.count; i++)
         text_list_add(&header.baselines, arena, file_absolute_path(arena, request->baselines.items[i]));
+    const bool took_first = run->target_count == 1 && !request->devices.count;
+    for (size_t i = 0; took_first && i < run->inventory.device_count; i++)
+        if (&run->inventory.devices[i] != run->targets[0].device)
+            text_list_add(&header.other_devices, arena, run->inventory.devices[i].label);
     journal_add(&run->journal, &(struct record){.type = RECORD_RUN, .run = header});
 }
 

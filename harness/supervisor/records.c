@@ -1,6 +1,7 @@
 #include "supervisor/records.h"
 
 #include "base/clock.h"
+#include "model/backtrace.h"
 #include "model/judge.h"
 #include "supervisor/triage/rerun_line.h"
 #include "supervisor/triage/signature.h"
@@ -36,6 +37,12 @@ static void write_result(struct run *run, const struct baseline *baseline, const
     const struct baseline_entry *entry = baseline_find(baseline, record.id);
     char *signature = verdict_severity(result->verdict) > 0 ? signature_of(result, job, record.id) : NULL;
     result->signature = signature ? signature : "";
+    result->impact = impact_of(result, job ? job->spec : NULL);
+    struct arena arena = {0};
+    result->backtrace = backtrace_of_driver(result->backtrace);
+    if (job && result->backtrace.count)
+        result->backtrace =
+            symbolize(&run->symbolizer, result->backtrace, job->device->driver->survey->libraries, &arena);
     result->other_thread = false;
     result->over_budget = false;
     result->standing = baseline_standing(entry, result->verdict, run->request->strict);
@@ -47,6 +54,7 @@ static void write_result(struct run *run, const struct baseline *baseline, const
     if (run->request->fail_fast && !run->stop && standing_fails(result->standing))
         run->stop = STOP_FAIL_FAST;
     journal_add(&run->journal, &record);
+    arena_release(&arena);
     free(signature);
 }
 
@@ -60,6 +68,7 @@ void record_result(struct run *run, const struct planned_test *test, const struc
     struct result final = *result;
     final.kind = job->spec->kind->name;
     final.about = job->spec->about;
+    final.cause = needs_line ? job->spec->cause : "";
     final.edition = job->spec->edition > FIRST_EDITION ? job->spec->edition : 0;
     final.seed = job->seed;
     final.has_seed = true;

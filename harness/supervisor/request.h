@@ -31,6 +31,7 @@ struct run_request {
     struct text_list skips;
     struct text_list flakes;
     bool strict;
+    bool verbose;
     bool fail_fast;
     bool resume;
     bool in_process;

@@ -194,6 +194,8 @@ static void restore(void *reader, struct record *record)
         ++*text_table_number(&run->incidents, arena_printf(&run->arena, "%s %s", record->device, id));
     } else if (target && record->type == RECORD_FINDING) {
         text_table_place(&target->findings, record->finding.signature);
+        *text_table_number(&target->finding_impacts, record->finding.signature) =
+            record->finding.impact ? record->finding.impact : IMPACT_WRONG_RESULT;
     } else if (target && (is_result || is_pending || record->type == RECORD_START)) {
         enter_round(run, record);
         if (is_result && record->result->not_run)

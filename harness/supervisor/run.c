@@ -150,7 +150,8 @@ static enum exit_status test_and_report(struct run *run, struct strbuf *error)
                                                   .baselines_to_update = request->update_baseline
                                                                              ? request->baselines
                                                                              : (struct text_list){0},
-                                                  .terminal = stdout},
+                                                  .terminal = stdout,
+                                                  .verbose = request->verbose},
                          &run->output);
 }
 
@@ -162,6 +163,7 @@ static void release(struct run *run)
         text_table_release(&target->resumed);
         text_table_release(&target->confirmed);
         text_table_release(&target->findings);
+        text_table_release(&target->finding_impacts);
         interrupted_free(target->interrupted);
     }
     file_collect_inputs(NULL);
@@ -174,6 +176,7 @@ static void release(struct run *run)
     plan_free(run->after_plan);
     plan_free(run->plan);
     text_table_release(&run->incidents);
+    symbolizer_release(&run->symbolizer);
     arena_release(&run->arena);
 }
 

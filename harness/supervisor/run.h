@@ -6,6 +6,7 @@
 #include "plan/id_patterns.h"
 #include "supervisor/journal.h"
 #include "supervisor/request.h"
+#include "supervisor/symbols.h"
 
 /* Tests to run first, in the same worker. */
 struct prelude {
@@ -30,8 +31,9 @@ struct target {
     struct interrupted_tests *interrupted; /* those of them whose triage is not done; may be NULL */
     struct text_table confirmed; /* signature -> how many of its failures came again in a fresh worker */
     struct text_table findings;  /* places: the signatures that have their finding */
-    bool has_leftovers;          /* a failure was traced to earlier tests, so any other may be */
-    uint64_t left_out;           /* tests that were not run, because their case kept hanging */
+    struct text_table finding_impacts; /* signature -> the worst impact that it has a finding for */
+    bool has_leftovers;                /* a failure was traced to earlier tests, so any other may be */
+    uint64_t left_out;                 /* tests that were not run, because their case kept hanging */
     double test_seconds;
     double rerun_seconds;
     double shrink_seconds;
@@ -56,6 +58,7 @@ struct run {
     struct journal journal;
     struct result *shared_process; /* the result of loading all drivers together, or NULL */
     struct text_table incidents;   /* "device id" of each discovery/ result on record */
+    struct symbolizer symbolizer;
     struct text_list problems;
     double started;
     uint64_t round; /* from 1 */

@@ -27,7 +27,9 @@ static void count_patterns(struct mismatch *mismatch, const uint8_t *wanted, con
     }
     mismatch->poisoned += poisoned;
     mismatch->zero += zero;
-    mismatch->one_bit += flipped == 1;
+    /* A number that is a little off, as 65 is for 64, often differs in one bit by chance. */
+    const int64_t by = is_integer(element) ? excess(element, wanted, got) : 0;
+    mismatch->one_bit += flipped == 1 && (by >= 16 || by <= -16);
     mismatch->same_offset +=
         is_integer(element) &&
         excess(element, wanted, got) == excess(element, mismatch->first_wanted, mismatch->first_got);
@@ -69,7 +71,7 @@ void mismatch_compare(struct mismatch *mismatch, uint64_t first, size_t count, c
 static const char *pattern_of(const struct mismatch *mismatch, struct arena *arena)
 {
     if (mismatch->poisoned == mismatch->wrong)
-        return ", still poison (never written)";
+        return ", never written";
     if (mismatch->zero == mismatch->wrong)
         return mismatch->wrong > 1 ? ", all zero" : ", zero";
     if (mismatch->same_offset == mismatch->wrong && mismatch->wrong > 1) {
@@ -80,10 +82,10 @@ static const char *pattern_of(const struct mismatch *mismatch, struct arena *are
     if (mismatch->one_bit == mismatch->wrong)
         return mismatch->wrong > 1 ? ", each by one flipped bit" : ", by one flipped bit";
     if (mismatch->displaced)
-        return arena_printf(arena, ", beginning with the data that belongs at element %" PRIu64,
+        return arena_printf(arena, ", beginning with the data that belongs at index %" PRIu64,
                             mismatch->source);
     if (mismatch->poisoned > mismatch->wrong / 2)
-        return arena_printf(arena, ", %" PRIu64 " of them still poison (never written)", mismatch->poisoned);
+        return arena_printf(arena, ", %" PRIu64 " of them never written", mismatch->poisoned);
     return "";
 }
 
@@ -95,7 +97,7 @@ static void describe_first(struct test *test, const struct mismatch *mismatch)
         boundary =
             arena_printf(test_arena(test), "; %" PRIu64 " = %" PRIu64 " x %" PRIu64 ", a work-group boundary",
                          first, first / mismatch->group, mismatch->group);
-    test_detail(test, "[%" PRIu64 "] want %s, got %s%s", first,
+    test_detail(test, "index %" PRIu64 ": expected %s, got %s%s", first,
                 element_show(mismatch->element, mismatch->first_wanted).text,
                 element_show(mismatch->element, mismatch->first_got).text, boundary);
 }
@@ -110,9 +112,9 @@ static void describe_runs(struct test *test, const struct mismatch *mismatch)
             runs = arena_printf(arena, "%s..%" PRIu64, runs, mismatch->runs[i].last);
     }
     if (mismatch->run_count > MISMATCH_RUNS)
-        runs = arena_printf(arena, "%s, and more up to %" PRIu64, runs, mismatch->last);
-    test_detail(test, "wrong in %" PRIu64 " run%s: %s", mismatch->run_count,
-                mismatch->run_count > 1 ? "s" : "", runs);
+        runs = arena_printf(arena, "%s, and more up to %" PRIu64 " (%" PRIu64 " ranges in all)", runs,
+                            mismatch->last, mismatch->run_count);
+    test_detail(test, "wrong indices: %s", runs);
 }
 
 bool mismatch_report(struct test *test, const struct mismatch *mismatch, const struct rule *rule)
@@ -125,10 +127,12 @@ bool mismatch_report(struct test *test, const struct mismatch *mismatch, const s
         test_checked_bytes(test, mismatch->total * mismatch->element->size);
         return true;
     }
+    struct arena *arena = test_arena(test);
     test_observe(test, SYMPTOM_WRONG_DATA, rule,
-                 "%s%swrong from element %" PRIu64 " on: %" PRIu64 " of %" PRIu64 "%s",
-                 mismatch->name ? mismatch->name : "", mismatch->name ? " is " : "", mismatch->runs[0].first,
-                 mismatch->wrong, mismatch->total, pattern_of(mismatch, test_arena(test)));
+                 "%s%" PRIu64 " of %" PRIu64 " elements %s at index %" PRIu64 "%s",
+                 mismatch->name ? arena_printf(arena, "buffer \"%s\": ", mismatch->name) : "",
+                 mismatch->wrong, mismatch->total, mismatch->wrong > 1 ? "differ, the first" : "differs,",
+                 mismatch->runs[0].first, pattern_of(mismatch, arena));
     describe_first(test, mismatch);
     if (mismatch->wrong > 1)
         describe_runs(test, mismatch);

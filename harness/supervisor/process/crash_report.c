@@ -178,9 +178,8 @@ static struct result *crash(const struct crash_scene *scene, int number, const s
         strbuf_printf(&message, "the driver ended %s with exit status %d", scene->who,
                       WEXITSTATUS(scene->process->status));
     if (note->in_other_thread)
-        strbuf_add(&message, " on another thread, while the test was");
-    if (note->in_other_thread && !evidence->in_flight)
-        strbuf_add(&message, " at a point");
+        strbuf_add(&message, evidence->in_flight ? " on a thread of the driver, while the test was"
+                                                 : " on a thread of the driver,");
     struct result *result = driver_failure(scene, evidence, SYMPTOM_CRASH, &message);
     result->other_thread = note->in_other_thread != 0;
     result->backtrace = stack_note_lines(&note->stack, &result->arena);

@@ -14,8 +14,10 @@ enum {
 static const struct {
     const char *key;
     const char *other_key;
+    const char *name;
     uint64_t stride;
-} methods[PASS_COUNT] = {{"size", "group", 16}, {"group", "size", 2}, {"size", "group", 16}};
+} methods[PASS_COUNT] = {
+    {"size", "group", "size", 16}, {"group", "size", "work-group size", 2}, {"size", "group", "size", 16}};
 
 /* One search over one key. Zeroed, it has nothing to try. */
 struct pass {
@@ -79,11 +81,11 @@ void shrink_numbers_report(const struct shrink *shrink, struct text_list *detail
         if (!has_shrunk(pass) && (!pass->search.floor || pass->first_is_guess || i == PASS_SIZE_AGAIN))
             continue;
         struct strbuf line = {0};
-        strbuf_printf(&line, "smallest failing %s %" PRIu64, methods[i].key, pass->search.failing);
+        strbuf_printf(&line, "fails with %s %" PRIu64, methods[i].name, pass->search.failing);
         if (pass->search.passing)
-            strbuf_printf(&line, " (%" PRIu64 " passes)", pass->search.passing);
+            strbuf_printf(&line, ", passes with %" PRIu64, pass->search.passing);
         if (pass->other)
-            strbuf_printf(&line, " at %s %" PRIu64, methods[i].other_key, pass->other);
+            strbuf_printf(&line, " (%s %" PRIu64 ")", methods[i - 1].name, pass->other);
         text_list_add(details, arena, strbuf_text(&line));
         strbuf_release(&line);
     }

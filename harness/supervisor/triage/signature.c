@@ -1,9 +1,12 @@
 #include "supervisor/triage/signature.h"
 
+#include "model/backtrace.h"
+
 #include <string.h>
 
 enum {
-    SITE_FRAMES = 3
+    FAULT_FRAMES = 5,
+    ABORT_FRAMES = 12 /* the top ones are often a driver's one way of giving up */
 };
 
 static void add_word(struct strbuf *text, const char *word)
@@ -12,25 +15,45 @@ static void add_word(struct strbuf *text, const char *word)
         strbuf_printf(text, "%s ", word);
 }
 
-static bool starts_with(const char *text, const char *prefix)
+static void add_frames(struct strbuf *site, const struct result *result, struct arena *arena)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    const struct text_list frames = backtrace_of_driver(result->backtrace);
+    const bool is_fault = *result->signal && strcmp(result->signal, "SIGABRT") != 0;
+    for (size_t i = 0; i < min_u64(frames.count, is_fault ? FAULT_FRAMES : ABORT_FRAMES); i++) {
+        const struct frame frame = frame_parse(frames.items[i], arena);
+        /* The addresses in a kernel's code differ with each program. */
+        if (strncmp(frame.library, "lib", strlen("lib")) != 0 ||
+            (i == 0 && frame_is_runtime(frames.items[i])))
+            break;
+        strbuf_printf(site, "%s %s+0x%" PRIx64, i ? " <" : "at", frame.library, frame.offset);
+    }
 }
 
-/* The top frames of a crash, from the first that is outside the C library. Empty where that one is in no
- * shared library of the driver: the addresses in a kernel's code differ with each program. */
+/* Where the C library notices a damaged heap is a matter of chance. */
+static bool is_heap_damage(const char *output)
+{
+    return strstr(output, "malloc(): ") || strstr(output, "free(): ") ||
+           strstr(output, "double free or corruption") || strstr(output, "corrupted size") ||
+           strstr(output, "corrupted double-linked list");
+}
+
+/* The assertion that failed, or else the driver's top frames. Empty where neither says anything. */
 static struct strbuf crash_site(const struct result *result)
 {
     struct strbuf site = {0};
-    for (size_t i = 0, taken = 0; i < result->backtrace.count && taken < SITE_FRAMES; i++) {
-        /* A frame reads "#2 library+0x1f symbol". */
-        const char *space = strchr(result->backtrace.items[i], ' ');
-        if (!space || !starts_with(space, " lib"))
-            break;
-        if (taken == 0 && starts_with(space, " libc.so"))
-            continue;
-        strbuf_printf(&site, "%s%.*s", taken++ ? " <" : "at", 1 + (int)strcspn(space + 1, " "), space);
+    if (result->symptom != SYMPTOM_CRASH || is_heap_damage(result->output))
+        return site;
+    struct arena arena = {0};
+    const struct assertion assertion = assertion_in(result->output, &arena);
+    if (assertion.function) {
+        strbuf_printf(&site, "at %s: ", assertion.function);
+        for (const char *at = assertion.expression; *at; at++)
+            if (*at != ' ')
+                strbuf_add_char(&site, *at);
+    } else {
+        add_frames(&site, result, &arena);
     }
+    arena_release(&arena);
     return site;
 }
 
@@ -73,14 +96,17 @@ char *signature_of(const struct result *result, const struct pool_job *job, cons
         strbuf_printf(&text, "error of the host: %s", result->host_trouble);
         return strbuf_take(&text);
     }
-    struct strbuf site = job && job->spec->kind->describe ? crash_site(result) : (struct strbuf){0};
+    struct strbuf site = job ? crash_site(result) : (struct strbuf){0};
+    const char *cause = job ? job->spec->cause : "";
     /* When a driver's thread crashes, chance decides which call the test has reached. */
-    struct strbuf text = symptom_of(result, !result->other_thread && !site.length);
+    struct strbuf text = symptom_of(result, !result->other_thread && !site.length && !*cause);
     /* The test that such a failure happens to strike is no part of its cause. */
     if (result->after_earlier)
         strbuf_add(&text, "after earlier tests");
     else if (site.length)
         strbuf_add(&text, strbuf_text(&site));
+    else if (*cause)
+        strbuf_printf(&text, "for %s", cause);
     else if (job)
         add_case(&text, job);
     else

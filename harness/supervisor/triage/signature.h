@@ -4,9 +4,8 @@
 
 #include "supervisor/pool/job.h"
 
-/* The result's own `signature` where it has one. Otherwise the verdict, the symptom, the call, its code or
- * the signal, and then the kind's cause keys or else the case; for a crash of a generated test, the crash
- * site. A result that belongs to no test has an `id` in place of a `job`. */
+/* The result's own `signature` where it has one. Otherwise it is made as docs/triage.md says, under
+ * "Grouping". A result that belongs to no test has an `id` in place of a `job`. */
 char *signature_of(const struct result *result, const struct pool_job *job, const char *id);
 /* Whether it takes the shrunk test to tell the failure's cause. */
 bool signature_needs_shrinking(const struct result *result, const struct pool_job *job);

@@ -19,6 +19,11 @@ def test_help_and_version(clconform):
     "words, cause",
     [
         ("--filtr x", "did you mean --filter?"),
+        ("device", "did you mean `clconform devices`?"),
+        ("scan", "give --filter 'scan'"),
+        ("--filter scna", "did you mean 'scan'?"),
+        ("--filter bounds/sub-bufer/*", "did you mean 'bounds/sub-buffer/*'?"),
+        ("--filter nothing-like-it", "`clconform list` prints their ids"),
         ("--seed", "--seed needs a value"),
         ("--filter --strict", "--filter needs a value"),
         ("--strict=yes", "takes no value"),

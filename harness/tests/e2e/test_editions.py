@@ -22,7 +22,8 @@ def test_a_newer_failure_has_its_own_heading_and_a_command_that_accepts_it_alone
 
     run = gate(clconform, faulty=both)
 
-    before, after = run.stdout.split(HEADING)
+    before, after = run.stdout.split("findings, worst first")[0].split(HEADING)
+    assert f"({OLD})\n" in run.stdout and f"({NEW}), newer than the baseline\n" in run.stdout
     assert run.status == 1
     assert f"has no line {OLD}," in before and f"has no line {NEW}," not in before
     assert f"has no line {NEW}," in after and OLD not in after

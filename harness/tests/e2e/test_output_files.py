@@ -227,4 +227,4 @@ def test_a_generated_kernel_is_shown_and_its_case_is_written(clconform):
     done = clconform("report", write(clconform.folder / "run", whole(FAILING[2], finding, noted)), "--out", "out")
     assert "        kernel void k() {\n" in done.stdout and f"case: out/repro/{LABEL}-a_b.yaml" in done.stdout
     assert (done.out / f"repro/{LABEL}-a_b.yaml").read_text() == "version: 1\n" and not done.reproducers
-    assert f"Passed with a note on {LABEL}:\n    1 checks were skipped" in done.stdout
+    assert f"Passed with a note on {LABEL}:\n    1 test:  checks were skipped" in done.stdout

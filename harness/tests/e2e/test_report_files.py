@@ -75,8 +75,9 @@ def test_the_summary_says_what_was_skipped_and_left_out(report):
     skips = [result(f"a/big-{n}", "skip", f"needs {n} GiB") for n in (5, 6)]
     skips += [result(f"a/fp{n}", "skip", f"needs cl_khr_fp{n}") for n in (16, 64)]
     done = report([run(), device(6), *skips, result("b/1"), result("b/2", "skip", not_run="time-limit"), end(stopped="time-limit")])
-    for line in ("2 needs 5 GiB (figures vary)", "1 needs cl_khr_fp16", "1 needs cl_khr_fp64", "1 of 2 in b (time-limit)"):
+    for line in ("2 tests: needs 5 GiB (figures vary)", "1 test:  needs cl_khr_fp16", "1 of 2 in b (time-limit)"):
         assert f"    {line}\n" in done.stdout
+    assert "1 pass, 4 skip," in done.stdout and "0 error, 1 not run\n5 of 6 tests in " in done.stdout
     assert outcomes_of(done.junit)["b/2"] == [("skipped", "not-run")]
 
 
@@ -105,7 +106,7 @@ def test_retries_are_on_record_real_and_injected_apart(report):
         "  attempt 1: clFinish gave CL_OUT_OF_RESOURCES; remedy: drain; outcome: refused",
     ]
     assert lines[-1] == "  (6 more in results.jsonl)"
-    assert "retries: 1 real, 30 injected" in done.stdout
+    assert "; 1 refused call tried again\n" in done.stdout and "injected" not in done.stdout
 
 
 def test_rounds_fold_into_one_testcase(report):
@@ -142,8 +143,8 @@ def test_standings_name_their_baseline_line(report):
     assert "an old defect" in cases["a/known"][0].text
     assert "known.csv has no line a/new,Fail" in done.stdout
     assert (done.out / "failures" / f"{LABEL}.csv").read_text().split("\n\n")[1:] == [
-        "# just broke\na/new,Fail",
         "# died\na/worse,Crash",
+        "# just broke\na/new,Fail",
         "# an old defect\na/known,Fail",
         "# a race\na/flake,Flake\n",
     ]

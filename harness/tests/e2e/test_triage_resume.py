@@ -29,7 +29,7 @@ def test_resume_finishes_the_triage_of_a_failure(clconform, last_record):
     (result,) = run.of_type("result")
     assert result["verdict"] == "fail" and "failed 3 of 3 times" in details(result)
     (finding,) = run.of_type("finding")
-    assert "smallest failing size 2" in details(finding)
+    assert "fails with size 2" in details(finding)
     assert len(run.reproducers) == 1
 
 

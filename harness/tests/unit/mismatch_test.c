@@ -45,23 +45,32 @@ Test(mismatch, a_constant_offset_from_a_group_boundary, .init = fill)
 {
     for (size_t i = 512; i < COUNT; i++)
         got[i] -= 5;
-    expect("wrong from element 512 on: 512 of 1024, each too low by 5",
-           "[512] want 4584, got 4579; 512 = 2 x 256, a work-group boundary\nwrong in 1 run: 512..1023\n");
+    expect("512 of 1024 elements differ, the first at index 512, each too low by 5",
+           "index 512: expected 4584, got 4579; 512 = 2 x 256, a work-group boundary\nwrong indices: "
+           "512..1023\n");
 }
 
 Test(mismatch, poison_in_several_runs, .init = fill)
 {
     for (size_t i = 10; i < 70; i += 10)
         memset(&got[i], POISON_BYTE, 2 * sizeof *got);
-    expect("wrong from element 10 on: 12 of 1024, still poison (never written)",
-           "[10] want 1070, got 2779096485\nwrong in 6 runs: 10..11, 20..21, 30..31, 40..41, and more up to "
-           "61\n");
+    expect("12 of 1024 elements differ, the first at index 10, never written",
+           "index 10: expected 1070, got 2779096485\nwrong indices: 10..11, 20..21, 30..31, 40..41, and more "
+           "up to "
+           "61 (6 ranges in all)\n");
 }
 
 Test(mismatch, one_flipped_bit_in_the_last_element, .init = fill)
 {
     got[COUNT - 1] ^= 1U << 20;
-    expect("wrong from element 1023 on: 1 of 1024, by one flipped bit", "[1023] want 8161, got 1056737\n");
+    expect("1 of 1024 elements differs, at index 1023, by one flipped bit",
+           "index 1023: expected 8161, got 1056737\n");
+}
+
+Test(mismatch, one_too_many_is_no_flipped_bit, .init = fill)
+{
+    got[0]++;
+    expect("1 of 1024 elements differs, at index 0", "index 0: expected 1000, got 1001\n");
 }
 
 Test(element, shows_each_class)

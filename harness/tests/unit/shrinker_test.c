@@ -82,9 +82,9 @@ Test(shrinker, shrinks_size_then_group_then_size_again)
     struct text_list lines = {0};
     shrink_numbers_report(&shrinker.shrink, &lines, &fixture.arena);
     cr_assert_eq(lines.count, 3);
-    cr_expect_str_eq(lines.items[0], "smallest failing size 65 (64 passes)");
-    cr_expect_str_eq(lines.items[1], "smallest failing group 2 (1 passes) at size 65");
-    cr_expect_str_eq(lines.items[2], "smallest failing size 3 (2 passes) at group 2");
+    cr_expect_str_eq(lines.items[0], "fails with size 65, passes with 64");
+    cr_expect_str_eq(lines.items[1], "fails with work-group size 2, passes with 1 (size 65)");
+    cr_expect_str_eq(lines.items[2], "fails with size 3, passes with 2 (work-group size 2)");
     shrinker_release(&shrinker);
     tear_down(&fixture);
 }
@@ -149,6 +149,34 @@ Test(signature, of_a_generated_test_is_its_crash_site_where_that_is_in_the_drive
     result_free(here);
     result_free(there);
     result_free(in_kernel);
+    tear_down(&fixture);
+}
+
+static bool share_a_signature(const struct pool_job *job, const char *output, const char *other_output)
+{
+    struct result *one = crash_at("#1 libdriver.so+0x20");
+    struct result *other = crash_at("#1 libdriver.so+0x30");
+    one->output = output;
+    other->output = other_output;
+    char *signatures[] = {signature_of(one, job, NULL), signature_of(other, job, NULL)};
+    const bool same = strcmp(signatures[0], signatures[1]) == 0;
+    free(signatures[0]);
+    free(signatures[1]);
+    result_free(one);
+    result_free(other);
+    return same;
+}
+
+Test(signature, of_a_crash_is_its_assertion_before_its_frames_and_neither_in_a_damaged_heap)
+{
+    static const char assertion[] = "x: a.c:1: fill: Assertion `a <= b' failed.\n";
+    struct fixture fixture;
+    set_up(&fixture);
+    cr_expect_not(share_a_signature(&fixture.job, "", ""));
+    cr_expect(share_a_signature(&fixture.job, assertion, "log\nx: a.c:9: fill: Assertion `a<=b' failed."));
+    cr_expect_not(share_a_signature(&fixture.job, assertion, "x: a.c:9: copy: Assertion `a <= b' failed."));
+    cr_expect_not(share_a_signature(&fixture.job, assertion, "x: a.c:1: fill: Assertion `a' failed."));
+    cr_expect(share_a_signature(&fixture.job, "free(): invalid pointer", "malloc(): corrupted top size"));
     tear_down(&fixture);
 }
 
@@ -228,5 +256,6 @@ Test(finding, of_generated_tests_is_one_for_each_cause_that_shrinking_leaves)
     progress_close(run.journal.progress);
     fclose(terminal);
     text_table_release(&target.findings);
+    text_table_release(&target.finding_impacts);
     tear_down(&fixture);
 }
