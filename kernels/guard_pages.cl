@@ -32,12 +32,3 @@ kernel void move_in_loop(global const uchar *from, global uchar *to, uint count)
     for (uint i = 0; i < count; i++)
         to[i] = from[i];
 }
-
-kernel void move_through_local(global const uchar *from, global uchar *to, uint count)
-{
-    local uchar staged[64];
-    event_t copied = async_work_group_copy(staged, from, count, 0);
-    wait_group_events(1, &copied);
-    copied = async_work_group_copy(to, staged, count, 0);
-    wait_group_events(1, &copied);
-}

@@ -81,4 +81,19 @@ cases:
         after: [{check: {buffer: to, equals: 0x3c00+i}}]
       - {name: masked-items, before: *words, steps: [{launch: {<<: *counted, kernel: move_below, global: 64}}]}
       - {name: loop, profile: full, before: *bytes, steps: [{launch: {<<: *counted, kernel: move_in_loop, global: 1}}]}
-      - {name: group-copy, before: *bytes, steps: [{launch: {<<: *counted, kernel: move_through_local, global: 1, local: 1}}]}
+
+  - name: guarded-group-copy
+    about: async_work_group_copy reads and writes all of CL_MEM_USE_HOST_PTR buffers at guard pages.
+    <<: *guarded
+    profile: full
+    size: 19
+    source: |
+      kernel void move(global const uchar *from, global uchar *to, uint count) {
+          local uchar staged[64];
+          event_t copied = async_work_group_copy(staged, from, count, 0);
+          wait_group_events(1, &copied);
+          copied = async_work_group_copy(to, staged, count, 0);
+          wait_group_events(1, &copied);
+      }
+    before: *bytes
+    steps: [{launch: {<<: *counted, kernel: move, global: 1, local: 1}}, *same]

@@ -66,7 +66,7 @@ static struct link link_open(void)
     close(CHANNEL_DESCRIPTOR);
     close(SHARED_DESCRIPTOR);
     link.shared->pid = getpid();
-    link.shared->code = (struct code_map){own_code(), c_library_code()};
+    link.shared->code = (struct code_map){own_code(), library_code("/libc.so."), library_code("/ld-linux")};
     crash_note_attach(&link.shared->crash);
     return link;
 }

@@ -18,6 +18,7 @@ enum {
 struct code_map {
     struct code_range harness;
     struct code_range c_library;
+    struct code_range dynamic_linker;
 };
 
 struct shared_page {

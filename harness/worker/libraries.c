@@ -66,22 +66,27 @@ struct library_list loaded_libraries(struct arena *arena)
     return (struct library_list){gathering.libraries, gathering.count};
 }
 
-static int find_c_library(struct dl_phdr_info *library, size_t size, void *state)
+struct code_search {
+    const char *name;
+    struct code_range range;
+};
+
+static int find_code(struct dl_phdr_info *library, size_t size, void *state)
 {
     (void)size;
-    struct code_range *range = state;
-    for (size_t i = 0; i < library->dlpi_phnum && strstr(library->dlpi_name, "/libc.so."); i++) {
+    struct code_search *search = state;
+    for (size_t i = 0; i < library->dlpi_phnum && strstr(library->dlpi_name, search->name); i++) {
         const ElfW(Phdr) *segment = &library->dlpi_phdr[i];
         const uint64_t begin = library->dlpi_addr + segment->p_vaddr;
         if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X))
-            *range = (struct code_range){begin, begin + segment->p_memsz};
+            search->range = (struct code_range){begin, begin + segment->p_memsz};
     }
     return 0;
 }
 
-struct code_range c_library_code(void)
+struct code_range library_code(const char *name)
 {
-    struct code_range range = {0};
-    dl_iterate_phdr(find_c_library, &range);
-    return range;
+    struct code_search search = {.name = name};
+    dl_iterate_phdr(find_code, &search);
+    return search.range;
 }

@@ -5,4 +5,5 @@
 #include "model/record.h"
 
 struct library_list loaded_libraries(struct arena *arena);
-struct code_range c_library_code(void);
+/* Of the library whose path holds `name`. Empty where none does. */
+struct code_range library_code(const char *name);

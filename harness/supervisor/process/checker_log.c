@@ -91,6 +91,7 @@ static void read_frame(struct checker_report *report, const char *frame, const s
     COPY(report->site, site, length_before(site, (const char *const[]){" (BuildId", NULL}));
     /* ThreadSanitizer prints a file's name in place of the address. */
     const bool is_ours = code_range_has(map->harness, address) || strstr(frame, "(clconform+");
+    report->is_linkers = report->checker == CHECKER_VALGRIND && code_range_has(map->dynamic_linker, address);
     report->is_drivers = !is_ours && !is_checkers_own_limit(report->error);
 }
 
@@ -183,7 +184,7 @@ static bool continues_report(const struct checker_report *report, const char *pr
 void checker_log_flush(struct checker_log *log)
 {
     struct checker_report *open = &log->open;
-    bool is_new = open->text.length > 0;
+    bool is_new = open->text.length > 0 && !open->is_linkers;
     for (size_t i = 0; i < log->count; i++)
         is_new &= log->reports[i].checker != open->checker || strcmp(log->reports[i].site, open->site) != 0;
     if (is_new && log->count == MOST_CHECKER_REPORTS)

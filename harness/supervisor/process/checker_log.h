@@ -24,6 +24,7 @@ struct checker_report {
     char site[200];
     /* False where the site is in the harness, where there is none, and where the checker itself gave up. */
     bool is_drivers;
+    bool is_linkers;    /* it is dropped: the dynamic linker reads whole words, which valgrind objects to */
     struct strbuf text; /* its beginning, as printed */
 };
 

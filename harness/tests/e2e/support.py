@@ -43,6 +43,11 @@ Record = dict[str, Any]
 Variables = Mapping[str, "str | None"]
 
 
+@functools.cache
+def is_sanitized() -> bool:
+    return b"__asan_init" in BINARY.read_bytes()
+
+
 def read_journal(folder: Path) -> list[Record]:
     """Every line of results.jsonl, which must all be valid UTF-8 and JSON."""
     return [json.loads(line.decode()) for line in (folder / "results.jsonl").read_bytes().splitlines()]

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support import BINARY, BUILD, OCLGRIND
+from support import BUILD, OCLGRIND, is_sanitized
 
 COPIES = """
 version: 1
@@ -35,10 +35,6 @@ cases:
       - launch: {kernel: k, global: 1, args: [a, {int: size}]}
       - check: {buffer: a, equals: i}
 """
-
-
-def is_sanitized():
-    return "libasan" in subprocess.run(["ldd", BINARY], capture_output=True, text=True, check=True).stdout
 
 
 def under_sanitizer(clconform, sanitizer, runtime, mode):

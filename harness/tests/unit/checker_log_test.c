@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-static const struct code_map map = {{0x100000, 0x200000}, {0x500000, 0x600000}};
+static const struct code_map map = {{0x100000, 0x200000}, {0x500000, 0x600000}, {0x300000, 0x400000}};
 
 /* A byte at a time, as a pipe may deliver it. */
 static struct checker_log read_all(const char *text)
@@ -71,7 +71,7 @@ Test(checker_log, other_output_is_no_report)
         "==7== Memcheck, a memory error detector\n==7== Warning: set address range perms: large\n"
         "==7== Process terminating with default action of signal 11\n==7==    at 0x700010: f (a.c:1)\n"
         "==7==    by 0x700020: g (a.c:2)\n==7==WARNING: AddressSanitizer failed to allocate 0x8 bytes\n"
-        "ERROR: no Sanitizer: here\n");
+        "ERROR: no Sanitizer: here\n==7== Invalid read of size 8\n==7==    at 0x300010: strncmp (s.S:1)\n");
     cr_expect_eq(log.count, 0);
     checker_log_release(&log);
 }

@@ -50,7 +50,8 @@ static void *track(struct faulty_object fields)
     *object = fields;
     object->references = 1;
     pthread_mutex_lock(&lock);
-    if (!tsearch(object, &tree, by_handle))
+    /* Twice, as in faulty_resize(). */
+    if (!tsearch(object, &tree, by_handle) && !tsearch(object, &tree, by_handle))
         faulty_abort("no memory for the layer's records");
     if (object->parent)
         object->parent->references++;
