@@ -38,6 +38,9 @@ struct shrink {
     /* The kind may point this at one of them and return false. The failure then joins that finding, and is
      * shrunk no further. A cheap sign is that the test passes once what that cause needs is taken out. */
     const char *same_cause;
+    /* The kind sets this once further shrinking will hardly change the cause. Should time then run out, the
+     * failure is still filed under its cause. */
+    bool cause_is_clear;
 
     struct shrink_setting settings[MOST_SHRINK_SETTINGS]; /* the next candidate; empty at each call */
     size_t setting_count;

@@ -66,7 +66,8 @@ struct ast_variable {
     bool read_only;
     bool is_volatile;
     uint32_t references;
-    const char *name; /* set by the printer */
+    const struct ast *inlined; /* the value that an edit puts in the place of its uses, or NULL */
+    const char *name;          /* set by the printer */
 };
 
 enum ast_kind {

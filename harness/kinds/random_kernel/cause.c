@@ -74,9 +74,10 @@ static enum construct construct_of(const struct ast *node)
     case AST_QUERY:
         return kid->kind == AST_CONSTANT && kid->value < 3 ? NO_CONSTRUCT : ANY_DIMENSION;
     case AST_OPERATION:
-        if (!operations[node->op].symbol || node->op == OP_DIVIDE)
-            return FIRST_OPERATION + node->op;
-        return node->type->lanes > 1 ? VECTOR : NO_CONSTRUCT;
+        /* Indices and guards are made of operators on scalars, so those say little. */
+        return !operations[node->op].symbol || node->op == OP_DIVIDE || node->type->lanes > 1
+                   ? FIRST_OPERATION + node->op
+                   : NO_CONSTRUCT;
     case AST_CONVERT:
         return CONVERT;
     case AST_VLOAD:
@@ -116,8 +117,7 @@ void cause_write(struct strbuf *cause, const struct ast_program *program)
         strbuf_add(cause, name_of(found[ANY_DIMENSION] ? ANY_DIMENSION : THIN));
         return;
     }
-    const bool synchronises = found[BARRIER] || found[WORK_GROUP] || found[SUB_GROUP];
-    for (enum construct construct = synchronises ? SUB_GROUP : 0; construct < CONSTRUCT_COUNT; construct++)
+    for (enum construct construct = found[BARRIER] ? SUB_GROUP : 0; construct < CONSTRUCT_COUNT; construct++)
         if (found[construct])
             strbuf_printf(cause, "%s%s", cause->length ? ", " : "", name_of(construct));
     if (!cause->length)

@@ -11,13 +11,21 @@ struct edit {
     uint64_t value;
 };
 
+/* Inlining comes last, when it is known what is used only once. */
+enum stage {
+    STAGE_REMOVE,
+    STAGE_INLINE_CALLS,
+    STAGE_INLINE_VARIABLES,
+    STAGE_COUNT
+};
+
 struct editor {
     struct ast_program *program;
     struct edit *by_id;
     uint32_t ids;
     struct edit range[3][3]; /* by the letters of range_actions, and by dimension */
     struct edit launch;
-    bool inlining; /* calls are inlined last, when it is known which helpers have only one */
+    enum stage stage;
     bool failed;
 };
 
@@ -109,6 +117,13 @@ bool edits_can_keep(const struct ast *expression, const struct ast *descendant)
            (descendant->type == expression->type || descendant->type->lanes == 1);
 }
 
+bool edits_can_inline(const struct ast *declaration)
+{
+    const struct ast *value = declaration->kids[0];
+    return declaration->kind == AST_DECLARE && value && is_value(value) &&
+           (declaration->variable->references == 1 || !value->kids[0]);
+}
+
 /* NULL where the edit does not fit. A node that is made here takes the id, so that it can be edited again. */
 static struct ast *edit_expression(struct ast_program *program, struct ast *node, const struct edit *edit)
 {
@@ -176,6 +191,11 @@ static struct ast *edit_statement(struct editor *editor, struct ast *node, const
             declaration->kids[0] = node->callee->result;
         return joined(node->kids[0], joined(node->callee->body, declaration));
     }
+    if (edit->action == 'u' && edits_can_inline(node)) {
+        node->variable->inlined = node->kids[0];
+        node->next = NULL;
+        return node;
+    }
     for (struct ast *label = node->kids[1]; label && node->kind == AST_SWITCH; label = label->next)
         if (edit->action == 'k' && label->id == edit->value)
             return without_last_break(label->kids[1]);
@@ -186,28 +206,42 @@ static struct ast *edit_statement(struct editor *editor, struct ast *node, const
 struct surroundings {
     bool loop;
     bool breakable;
+    bool arguments;
 };
+
+static enum stage stage_of(const struct ast *node, const struct edit *edit)
+{
+    return edit->action != 'u'         ? STAGE_REMOVE
+           : node->callee              ? STAGE_INLINE_CALLS
+           : node->kind == AST_DECLARE ? STAGE_INLINE_VARIABLES
+                                       : STAGE_REMOVE;
+}
 
 static void edit_chain(struct editor *editor, struct ast **link, struct surroundings around)
 {
     while (*link && !editor->failed) {
         struct ast *node = *link;
         struct edit *edit = &editor->by_id[node->id];
-        const bool waits = edit->action == 'u' && node->callee && !editor->inlining;
-        if (edit->action && !edit->used && !waits) {
+        if (node->kind == AST_VARIABLE && node->variable->inlined && !node->is_place) {
+            *link = ast_copy(editor->program, node->variable->inlined);
+            (*link)->next = node->next;
+            link = &(*link)->next;
+            continue;
+        }
+        if (edit->action && !edit->used && stage_of(node, edit) <= editor->stage) {
             struct ast *rest = node->next;
             edit->used = true;
             *link = node->type ? edit_expression(editor->program, node, edit)
                                : edit_statement(editor, node, edit);
-            editor->failed |= node->type && !*link;
+            editor->failed |= (node->type && !*link) || around.arguments;
             *link = joined(*link, rest);
             continue;
         }
         editor->failed |=
             (node->kind == AST_BREAK && !around.breakable) || (node->kind == AST_CONTINUE && !around.loop);
-        const struct surroundings inside = {around.loop || node->kind == AST_LOOP,
-                                            around.breakable || node->kind == AST_LOOP ||
-                                                node->kind == AST_SWITCH};
+        const struct surroundings inside = {
+            around.loop || node->kind == AST_LOOP,
+            around.breakable || node->kind == AST_LOOP || node->kind == AST_SWITCH, node->kind == AST_CALL};
         for (size_t k = 0; k < AST_KIDS; k++)
             edit_chain(editor, &node->kids[k], inside);
         if (node->callee) {
@@ -248,8 +282,7 @@ const char *edits_apply(struct ast_program *program, const char *edits)
         if (!read_edit(&editor, &edits))
             return NULL;
     edit_range(&editor);
-    for (int pass = 0; pass < 2; pass++) {
-        editor.inlining = pass == 1;
+    for (; editor.stage < STAGE_COUNT; editor.stage++) {
         edit_chain(&editor, &program->kernel.body, (struct surroundings){0});
         if (editor.failed)
             return NULL;

@@ -3,7 +3,7 @@
  *
  *   d7       deletes statement 7
  *   k7=9     keeps only node 9 of it: an operand, or the body of a case
- *   u7=1     unwraps a statement to its kid 1, or inlines a call
+ *   u7=1     unwraps a statement to its kid 1, or inlines a call or a declaration
  *   v7=3     replaces an expression with a value
  *   s0=4     sets the group's size in dimension 0;  g0=1 the number of groups, and o0=0 the offset
  *   l0=2     keeps only the launch with the third set of arguments
@@ -19,3 +19,5 @@ const char *edits_apply(struct ast_program *program, const char *edits);
 
 /* Whether `k` can put this descendant in the place of an expression. */
 bool edits_can_keep(const struct ast *expression, const struct ast *descendant);
+/* Whether `u` can put the value of this declaration in the place of its variable. */
+bool edits_can_inline(const struct ast *declaration);

@@ -137,6 +137,8 @@ static void generate_kernel(struct generator *gen)
     gen_fill_local_memory(gen);
     for (uint32_t count = 2 + gen_below(gen, 3); count > 0; count--)
         gen_declaration(gen);
+    if (gen_has(gen, WITH_WORK_GROUP_FUNCTIONS) || gen_has(gen, WITH_SUB_GROUP_FUNCTIONS))
+        gen_collective(gen);
     /* Work-items may return one by one only where no barrier can follow. */
     const int32_t divergent_end = gen_has(gen, WITH_RETURNS) && gen_chance(gen, 30) ? 5 : 0;
     while (gen->statements_left > divergent_end)
@@ -154,8 +156,10 @@ struct ast_program *generate_program(const struct recipe *recipe, struct arena *
     struct generator gen = {.program = ast_program_new(arena),
                             .stream = random_at(random_mix(recipe->seed), recipe->with),
                             .statements_left = (int32_t)recipe->size};
+    /* A feature that only `with` switches on draws no number, so a new one changes no older program. */
     for (uint32_t feature = 0; feature < KERNEL_FEATURE_COUNT; feature++)
-        gen.features |= (uint32_t)gen_chance(&gen, feature_percent[feature]) << feature;
+        if (feature_percent[feature] && gen_chance(&gen, feature_percent[feature]))
+            gen.features |= 1U << feature;
     gen.features = (gen.features | recipe->with) & ~recipe->without;
     choose_range(&gen);
     choose_arguments(&gen);

@@ -147,12 +147,18 @@ static struct ast *step_into(struct generator *gen, struct ast *place, uint32_t 
     return member;
 }
 
+struct ast *gen_part_of(struct generator *gen, struct ast *object, uint32_t depth, bool uniform)
+{
+    if (object->type->shape == SHAPE_POINTER)
+        object = ast_unary(gen->program, AST_DEREFERENCE, object->type->element, object);
+    while (object->type->shape != SHAPE_VALUE)
+        object = step_into(gen, object, depth, uniform);
+    return object;
+}
+
 struct ast *gen_part(struct generator *gen, struct ast_variable *variable, uint32_t depth, bool uniform)
 {
-    struct ast *place = whole_object(gen, variable);
-    while (place->type->shape != SHAPE_VALUE)
-        place = step_into(gen, place, depth, uniform);
-    return place;
+    return gen_part_of(gen, ast_reference(gen->program, variable), depth, uniform);
 }
 
 /* Never within a union: reading another member is defined only through the union itself. */
@@ -199,8 +205,7 @@ struct ast *gen_pointer(struct generator *gen, const struct ast_type *target, ui
 static struct ast *initialiser_list(struct generator *gen, const struct ast_type *type, bool uniform)
 {
     if (type->shape == SHAPE_VALUE)
-        return gen_chance(gen, 60) ? ast_constant(gen->program, type, gen_bits(gen, type->scalar))
-                                   : gen_value(gen, type, 0, uniform);
+        return gen_chance(gen, 60) ? gen_constant(gen, type) : gen_value(gen, type, 0, uniform);
     struct ast *list = ast_new(gen->program, AST_LIST, type);
     struct ast **tail = &list->kids[0];
     for (uint32_t i = 0; i < (type->shape == SHAPE_UNION ? 1 : type->count); i++, tail = &(*tail)->next)

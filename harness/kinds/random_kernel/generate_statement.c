@@ -109,7 +109,10 @@ static void assignment(struct generator *gen)
     }
     if (variable->type->shape != SHAPE_VALUE && gen_chance(gen, 25) && assign_whole(gen, variable))
         return;
-    struct ast *place = gen_part(gen, variable, 1, variable->uniform);
+    const bool indirect = gen_has(gen, WITH_POINTERS) && !variable->uniform && gen_chance(gen, 30);
+    struct ast *pointer = indirect ? gen_pointer(gen, NULL, gen->scope.visible_count) : NULL;
+    struct ast *place =
+        pointer ? gen_part_of(gen, pointer, 1, false) : gen_part(gen, variable, 1, variable->uniform);
     if (place->type->lanes > 1 && gen_chance(gen, 40))
         place = gen_swizzle(gen, place, place->type->lanes > 3 ? place->type->lanes / 2 : 1);
     const struct ast_type *type = place->type;

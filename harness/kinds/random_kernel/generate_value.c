@@ -273,6 +273,17 @@ static struct ast *vector_literal(struct generator *gen, const struct ast_type *
     return list;
 }
 
+struct ast *gen_constant(struct generator *gen, const struct ast_type *type)
+{
+    if (type->lanes == 1 || gen_chance(gen, 40))
+        return ast_constant(gen->program, type, gen_bits(gen, type->scalar));
+    struct ast *list = ast_new(gen->program, AST_LIST, type);
+    struct ast **tail = &list->kids[0];
+    for (uint32_t lane = 0; lane < type->lanes; lane++, tail = &(*tail)->next)
+        *tail = gen_constant(gen, ast_value_type(gen->program, type->scalar, 1));
+    return list;
+}
+
 static struct ast *conditional(struct generator *gen, const struct ast_type *type, uint32_t depth,
                                bool uniform)
 {
@@ -287,7 +298,7 @@ struct ast *gen_value(struct generator *gen, const struct ast_type *type, uint32
     if (scalar_is_float(type->scalar))
         return modest_real(gen, type, depth, uniform);
     if (depth == 0 && gen_chance(gen, 25))
-        return ast_constant(gen->program, type, gen_bits(gen, type->scalar));
+        return gen_constant(gen, type);
     const bool reals = gen_has(gen, WITH_FLOAT) || gen_has(gen, WITH_DOUBLE);
     const uint32_t weights[] = {15, 60, 10, 6, reals ? 12 : 0, type->lanes > 1 ? 25 : 0};
     struct ast *value = NULL;

@@ -88,6 +88,8 @@ struct ast *gen_global(struct generator *gen, enum ast_global global);
 struct ast *gen_binary(struct generator *gen, enum operation_id id, struct ast *a, struct ast *b);
 struct ast *gen_query(struct generator *gen, enum ast_query query, struct ast *dimension);
 struct ast *gen_swizzle(struct generator *gen, struct ast *vector, uint32_t lanes);
+/* Of an integer type. */
+struct ast *gen_constant(struct generator *gen, const struct ast_type *type);
 /* Converts any value to a type. */
 struct ast *gen_fit(struct generator *gen, struct ast *value, const struct ast_type *type);
 struct ast *gen_value(struct generator *gen, const struct ast_type *type, uint32_t depth, bool uniform);
@@ -104,7 +106,8 @@ void gen_records(struct generator *gen);
 const struct ast_type *gen_object_type(struct generator *gen);
 /* NULL where none is visible. */
 struct ast_variable *gen_variable(struct generator *gen, bool uniform, bool to_write);
-/* A scalar or vector within the variable, or within what it points to. */
+/* A scalar or vector within an object or a variable, or within what that points to. */
+struct ast *gen_part_of(struct generator *gen, struct ast *object, uint32_t depth, bool uniform);
 struct ast *gen_part(struct generator *gen, struct ast_variable *variable, uint32_t depth, bool uniform);
 /* A pointer into one of the first `visible` variables, to `target` unless that is NULL. May return NULL. */
 struct ast *gen_pointer(struct generator *gen, const struct ast_type *target, uint32_t visible);

@@ -45,7 +45,8 @@ void print_operand(struct strbuf *out, const struct ast *node)
 /* What stands before `.` or `[`. */
 static void print_base(struct strbuf *out, const struct ast *node)
 {
-    if (node->kind == AST_CONSTANT || node->kind == AST_LIST || node->kind == AST_DEREFERENCE)
+    if (node->kind == AST_CONSTANT || node->kind == AST_LIST || node->kind == AST_DEREFERENCE ||
+        node->kind == AST_ADDRESS)
         print_enclosed(out, node);
     else
         print_operand(out, node);

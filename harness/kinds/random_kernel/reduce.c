@@ -10,7 +10,7 @@
 enum {
     MOST_CANDIDATES = 400,
     MOST_KEPT_OPERANDS = 3, /* that are tried in the place of one expression */
-    EXHAUSTED = UINT8_MAX
+    MOST_ATTEMPTS = UINT8_MAX
 };
 
 struct reducer {
@@ -178,6 +178,15 @@ static bool keep_operand(struct search *search, uint32_t index, uint32_t attempt
     return false;
 }
 
+static bool inline_variable(struct search *search, uint32_t index, uint32_t attempt)
+{
+    const struct ast *node = search->smallest->program->nodes[index];
+    if (attempt > 0 || !edits_can_inline(node))
+        return false;
+    add_edit(search, 'u', node->id, 0);
+    return true;
+}
+
 static const struct pass {
     bool (*edit_range)(struct search *search, uint32_t step);
     bool (*edit_node)(struct search *search, uint32_t index, uint32_t attempt);
@@ -192,7 +201,9 @@ static const struct pass {
     {.edit_node = delete_statement, .first_chunk = 1, .outline_is_known = true},
     {.edit_node = unwrap_statement, .first_chunk = 1, .outline_is_known = true},
     {.edit_range = smaller_group, .outline_is_known = true},
-    {.edit_node = keep_operand, .first_chunk = 1, .outline_is_known = true},
+    {.edit_node = keep_operand, .first_chunk = 2, .outline_is_known = true},
+    {.edit_node = delete_statement, .first_chunk = 1, .outline_is_known = true},
+    {.edit_node = inline_variable, .first_chunk = 16, .outline_is_known = true},
 };
 
 static const char *next_of_range(struct search *search, const struct pass *pass)
@@ -216,7 +227,7 @@ static void gather_chunk(struct search *search, const struct pass *pass)
         const struct ast *node = program->nodes[i];
         uint8_t *attempts = &reducer->attempts[node->id];
         const size_t length = search->edits.length;
-        if (!node->id || *attempts == EXHAUSTED || !pass->edit_node(search, i, *attempts)) {
+        if (!node->id || *attempts == MOST_ATTEMPTS || !pass->edit_node(search, i, *attempts)) {
             i++;
         } else if (check(search, false)) {
             reducer->offered++;
@@ -301,6 +312,7 @@ static const char *next_candidate(struct search *search)
     reducer->testing_cause = false;
     for (; reducer->pass < COUNT_OF(passes); reducer->pass++) {
         const struct pass *pass = &passes[reducer->pass];
+        shrink->cause_is_clear = pass->outline_is_known;
         shrink->same_cause = pass->outline_is_known ? known_cause_of(search) : NULL;
         if (shrink->same_cause)
             return NULL;

@@ -101,7 +101,7 @@ void steps_case_write(struct strbuf *yaml, const struct subject *subject, const 
     cause_write(&cause, program);
     strbuf_printf(yaml,
                   "version: 1\nsuite: reduced\ncases:\n  - name: kernel-%" PRIu64
-                  "\n    about: A generated kernel with %s.\n    kind: steps\n",
+                  "\n    about: A generated kernel, reduced (%s).\n    kind: steps\n",
                   seed, strbuf_text(&cause));
     strbuf_release(&cause);
     add_needs(yaml, program, device);
