@@ -9,6 +9,7 @@ struct attempts {
     const struct call *call;
     struct shown_arguments shown;
     bool modest;
+    struct recorded_call recorded;
     struct retry retry;
 };
 
@@ -38,6 +39,7 @@ static bool goes_again(struct attempts *attempts, bool injected)
     if (test->probing) {
         test->probed.call = name;
         test->probed.arguments = attempts->shown;
+        test->probed.entry = attempts->recorded.index;
     }
     if (call->code == CL_SUCCESS)
         return false;
@@ -52,6 +54,7 @@ static bool goes_again(struct attempts *attempts, bool injected)
     const struct failure failure = {
         .call = name,
         .arguments = attempts->shown,
+        .entry = attempts->recorded.index,
         .code = call->code,
         .refusal = is_refusal(call),
         .blocking = call_blocks(call),
@@ -121,6 +124,7 @@ bool call_make(struct test *test, struct call *call)
     if (call->made) {
         attempts.shown = show_arguments(call);
         attempts.modest = usage_is_modest(test, call);
+        attempts.recorded = recorder_call(test, call);
         answer = attempt(&attempts, call);
     }
     const bool must_return = returns != OBJECT_CODE && returns <= OBJECT_MAPPING;
@@ -130,11 +134,12 @@ bool call_make(struct test *test, struct call *call)
         succeeded = false;
     }
     objects_take_in(test, call, &answer, succeeded);
+    recorder_return(test, call, &attempts.recorded);
     free((void *)answer.handles);
     if (call->arguments[event].number == EVENT_KEPT)
-        call->event = event_share(test, succeeded ? answer.event : NULL);
+        call->event = event_share(test, succeeded ? answer.event : NULL, attempts.recorded.entry.event);
     if (succeeded && is_followed)
-        command_follow(test, call, answer.event, attempts.modest);
+        command_follow(test, call, answer.event, attempts.modest, attempts.recorded.index);
     if (succeeded && call->id == CALL_clFinish)
         commands_must_have_ended(test, call->arguments[0].object);
     if (succeeded && call->id == CALL_clWaitForEvents)

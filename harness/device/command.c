@@ -46,6 +46,7 @@ static void conclude(struct test *test, const struct command *command, cl_int st
     if (code == CL_COMPLETE || command->excused || test->dependency_failed)
         return;
     const struct failure failure = {.call = command->call,
+                                    .entry = command->entry,
                                     .code = code,
                                     .refusal = is_resource_error(code),
                                     .in_event = true,
@@ -117,7 +118,7 @@ static void catch_up(struct test *test)
         wait_for(test, test->commands[test->command_count - 1]);
 }
 
-void command_follow(struct test *test, const struct call *call, cl_event event, bool modest)
+void command_follow(struct test *test, const struct call *call, cl_event event, bool modest, uint32_t entry)
 {
     const char *name = call_rows[call->id].name;
     const bool injected = injection_strikes(test, name, true);
@@ -128,6 +129,7 @@ void command_follow(struct test *test, const struct call *call, cl_event event, 
         .event = event,
         .call = name,
         .queue = call->arguments[0].object,
+        .entry = entry,
         .modest = modest,
         .probed = test->probing,
         .injected = injected ? test->trial->injection.error : CL_SUCCESS,

@@ -20,6 +20,7 @@ struct callback_log *test_callback_log(struct test *test)
     pthread_mutex_lock(&test->session->lock);
     struct callback_log *log = arena_alloc(&test->session->arena, 1, sizeof *log);
     pthread_mutex_unlock(&test->session->lock);
+    recorder_add_region(test, log, sizeof *log, REGION_LOG);
     return log;
 }
 
@@ -46,6 +47,7 @@ void *test_host_memory(struct test *test, size_t size)
     block->memory = test->trial->guard ? guard(test, block->pages, block->size, size) : block->pages;
     block->older = test->host_blocks;
     test->host_blocks = block;
+    recorder_add_region(test, block->memory, size, REGION_BLOCK);
     return block->memory;
 }
 
@@ -58,6 +60,7 @@ static void free_host_blocks(struct test *test, bool all)
             continue;
         }
         *link = block->older;
+        recorder_end_region(test, block->memory);
         if (!test->outcome.abandoned)
             munmap(block->pages, block->size);
         free(block);
@@ -89,6 +92,7 @@ static struct test *new_test(struct session *session, struct trial *trial, struc
 struct test *test_begin(struct session *session, struct trial *trial)
 {
     struct test *test = new_test(session, trial, &session->context);
+    recorder_begin(session);
     const bool has_context = test->context->object && test->context->object->references;
     if (!has_context || !injection_passes_over(test, (const char *const[]){"clCreateContext", NULL}))
         session_drop_context(session);
@@ -105,6 +109,7 @@ struct test *test_begin_beside(const struct test *parent, size_t threads)
     test->live_bytes = parent->live_bytes;
     test->largest_buffer = parent->largest_buffer;
     test->other_threads = threads - 1;
+    test->is_beside = true;
     test->queue = (struct object *)queue_create(test, 0, 0);
     return test;
 }

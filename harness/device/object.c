@@ -59,8 +59,12 @@ static void mark_set(struct test *test, struct object *event)
 static void complete_if_unset(struct test *test, struct object *event)
 {
     if (event->unset && !test->outcome.abandoned) {
-        struct trace_call *call = trace_begin(test->session->trace, "clSetUserEventStatus", "CL_COMPLETE");
-        trace_end(test->session->trace, call, clSetUserEventStatus(event->handle, CL_COMPLETE));
+        const struct call call = {CALL_clSetUserEventStatus,
+                                  .arguments = {OBJECT(event), NUMBER(CL_COMPLETE)}};
+        struct recorded_call recorded = recorder_call(test, &call);
+        struct trace_call *traced = trace_begin(test->session->trace, "clSetUserEventStatus", "CL_COMPLETE");
+        trace_end(test->session->trace, traced, clSetUserEventStatus(event->handle, CL_COMPLETE));
+        recorder_return(test, &call, &recorded);
     }
     mark_set(test, event);
 }
@@ -145,11 +149,20 @@ void release_and_judge(struct test *test, struct object *object)
 {
     static const struct rule rule = {RULE_REQUIRED, "Releasing a valid object succeeds.",
                                      "clReleaseMemObject", 0, 0};
+    struct call call = {object_classes[object->type].release, .arguments = {OBJECT(object)}};
+    struct recorded_call recorded = {0};
+    if (object->node && object->type != OBJECT_SVM && !test->outcome.abandoned)
+        recorded = recorder_call(test, &call);
     const cl_int code = test->outcome.abandoned ? CL_SUCCESS : release_once(test->session, object);
+    call.code = code;
+    recorder_return(test, &call, &recorded);
     count_release(test, object);
     if (code == CL_SUCCESS)
         return;
     const char *name = call_rows[object_classes[object->type].release].name;
+    if (recorded.index)
+        recorder_expect_codes(test, &(struct failure){.code = code, .entry = recorded.index}, recorded.index,
+                              &(cl_int){CL_SUCCESS}, 1);
     test_taint(test);
     if (is_resource_error(code))
         test_warn(test, "%s was refused with %s", name, show_code(code).text);
@@ -170,12 +183,16 @@ void object_release(struct test *test, struct object *object)
     free(object);
 }
 
-struct object *event_share(struct test *test, cl_event handle)
+struct object *event_share(struct test *test, cl_event handle, uint32_t node)
 {
     struct object *event = object_own(test, OBJECT_EVENT, NULL);
     event->handle = handle;
+    event->node = node;
+    /* A reproducer has no use for a second reference. */
+    test->shares_event = true;
     if (!handle || !call_make(test, &(struct call){CALL_clRetainEvent, .arguments = {OBJECT(event)}}))
         event->handle = NULL;
+    test->shares_event = false;
     return event;
 }
 

@@ -68,6 +68,9 @@ static void observe_build(struct test *test, const struct call *call, cl_program
 {
     static const struct rule rule = {RULE_REQUIRED, "A valid OpenCL C program builds.", "clBuildProgram", 0,
                                      0};
+    const uint32_t entry = recorder_position(test) - 1;
+    recorder_expect_codes(test, &(struct failure){.code = call->code, .entry = entry}, entry,
+                          &(cl_int){CL_SUCCESS}, 1);
     test_observe(test, by_user ? SYMPTOM_MISTAKE : SYMPTOM_BUILD, &rule, "%s does not build: %s",
                  by_user ? "the case's source" : "a built-in kernel", show_code(call->code).text);
     if (test->diagnosing)

@@ -1,5 +1,6 @@
 /* What becomes of a failed call or event: a retry, a restart, a probe's answer or an observation. */
 #include "base/clock.h"
+#include "device/recorder.h"
 #include "device/state.h"
 
 #include <math.h>
@@ -93,6 +94,7 @@ static void observe_failure(struct test *test, const struct failure *failure)
     const char *how = failure->in_event  ? "ended with the status"
                       : failure->refusal ? "was refused with"
                                          : "failed with";
+    recorder_expect_codes(test, failure, failure->entry, &(cl_int){CL_SUCCESS}, 1);
     test_observe(test, failure->refusal ? SYMPTOM_REFUSED : SYMPTOM_WRONG_CODE, &rule, "%s %s %s%s%s",
                  failure->call, how, show_ending(test, failure->code, failure->in_event),
                  failure->injected ? " (injected)" : "",
@@ -152,6 +154,7 @@ void probe_begin(struct test *test, enum probe_mode mode)
     test->probe_mode = mode;
     test->probe_enqueues = false;
     test->probed = (struct failure){.call = "no call"};
+    test->probe_start = recorder_position(test);
 }
 
 struct probe probe_end(struct test *test)
@@ -174,6 +177,15 @@ void probe_expect(struct test *test, struct probe probe, const cl_int *codes, si
             return;
         }
     }
+    if (rule && rule->type == RULE_REQUIRED && (rule->since || rule->until))
+        recorder_need(test, rule->until ? arena_printf(&test->arena,
+                                                       "version() >= %" PRIu32 " && version() <= %" PRIu32,
+                                                       rule->since, rule->until)
+                                        : arena_printf(&test->arena, "version() >= %" PRIu32, rule->since));
+    /* Where only success will do, the calls before the one that failed are not in question. */
+    const bool wants_success = count == 1 && codes[0] == CL_SUCCESS;
+    recorder_expect_codes(test, &test->probed, wants_success ? test->probed.entry : test->probe_start, codes,
+                          count);
     const char *wanted = "";
     for (size_t i = 0; i < count; i++)
         wanted = arena_printf(&test->arena, "%s%s%s", wanted, i ? " or " : "", show_code(codes[i]).text);

@@ -92,8 +92,10 @@ struct session *session_open(size_t platform, size_t device, struct trace *trace
         return NULL;
     }
     struct session *session = xcalloc(1, sizeof *session);
-    session->platform = (struct object){OBJECT_PLATFORM, platforms.ids[platform], .is_kept = true};
-    session->device = (struct object){OBJECT_DEVICE, devices.ids[device], .is_kept = true};
+    session->platform =
+        (struct object){OBJECT_PLATFORM, platforms.ids[platform], .is_kept = true, .node = NODE_PLATFORM};
+    session->device =
+        (struct object){OBJECT_DEVICE, devices.ids[device], .is_kept = true, .node = NODE_DEVICE};
     find_functions(session);
     session->trace = trace;
     pthread_mutex_init(&session->lock, NULL);

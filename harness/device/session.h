@@ -17,4 +17,7 @@ struct session;
  * gone. The context is made by the first test that needs it. */
 struct session *session_open(size_t platform, size_t device, struct trace *trace, struct strbuf *error);
 const struct device_info *session_device(const struct session *session);
+/* Has each start of a test recorded in this open file (recording.h), in place of the one before. 0 ends that.
+ */
+void session_record(struct session *session, int file);
 void session_close(struct session *session);

@@ -3,6 +3,7 @@
 
 #include "device/call.h"
 #include "device/kernel.h"
+#include "device/recording.h"
 #include "device/trial.h"
 
 #include <pthread.h>
@@ -21,6 +22,7 @@ struct object {
     struct object *newer;
     struct object *next; /* among the test's queues, or its held buffers */
     cl_context context;
+    uint32_t node; /* in the recording */
 
     cl_mem_flags flags;
     uint64_t size;
@@ -53,6 +55,8 @@ struct session {
     struct arena arena;
     struct trace *trace;
     struct context context;
+    int recording_file;        /* or 0 */
+    struct recorder *recorder; /* or NULL */
     _Atomic int64_t live_objects;
     pthread_mutex_t lock; /* for what a test's threads share: the trial, the programs and the arena */
 };
@@ -68,6 +72,7 @@ struct command {
     cl_event event;
     const char *call;
     const struct object *queue;
+    uint32_t entry; /* in the recording */
     bool modest;
     bool probed;
     bool excused;    /* the kind has been told that it may have failed */
@@ -77,6 +82,7 @@ struct command {
 struct failure {
     const char *call;
     struct shown_arguments arguments;
+    uint32_t entry; /* in the recording */
     cl_int code;
     bool refusal; /* the code means that something ran out */
     bool in_event;
@@ -110,9 +116,12 @@ struct test {
     uint64_t largest_buffer;
     uint64_t other_threads; /* which are taken to hold as much memory as this one */
     bool dependency_failed;
+    bool is_beside;    /* on a further thread */
+    bool shares_event; /* within event_share() */
 
     bool probing;
     enum probe_mode probe_mode;
+    uint32_t probe_start;  /* its first entry in the recording */
     bool probe_enqueues;   /* it has a command of its own, and so does not answer for earlier ones */
     struct failure probed; /* its code is CL_SUCCESS until a call of the probe fails */
     bool diagnosing;
@@ -156,7 +165,7 @@ cl_int release_once(struct session *session, const struct object *object);
 void release_and_judge(struct test *test, struct object *object);
 void complete_user_events(struct test *test);
 /* A reference of the kind's own to a command's event, which may be NULL. */
-struct object *event_share(struct test *test, cl_event handle);
+struct object *event_share(struct test *test, cl_event handle, uint32_t node);
 
 /* queue.c, for the typed wrappers */
 /* Makes the call, and returns its object. */
@@ -168,6 +177,34 @@ void object_query(struct test *test, enum call_id id, const void *object, cl_uin
 struct call command_enqueue(struct test *test, enum call_id id, const struct order *order,
                             const struct argument *others);
 #define ENQUEUE(id, ...) command_enqueue(test, id, order, (const struct argument[]){__VA_ARGS__})
+
+/* recorder.c */
+enum region_type {
+    REGION_PASSING, /* what one call was given */
+    REGION_BLOCK,   /* of test_host_memory() */
+    REGION_WRITE_MAP,
+    REGION_SHARED,
+    REGION_LOG
+};
+
+struct recorded_call {
+    struct entry entry; /* zeroed where nothing is recorded */
+    uint32_t index;
+    uint64_t offset;
+};
+
+/* Starts the recording afresh, if the session has one. */
+void recorder_begin(struct session *session);
+void recorder_add_region(struct test *test, const void *start, uint64_t size, enum region_type type);
+void recorder_end_region(struct test *test, const void *start);
+/* Before the call is made, and once its code and objects are set. */
+struct recorded_call recorder_call(struct test *test, const struct call *call);
+void recorder_return(struct test *test, const struct call *call, struct recorded_call *recorded);
+/* The index of the next entry. */
+uint32_t recorder_position(const struct test *test);
+/* That the calls from entry `first` to the one that failed should have ended in one of `codes`. */
+void recorder_expect_codes(struct test *test, const struct failure *failure, uint32_t first,
+                           const cl_int *codes, size_t count);
 
 /* lifetime.c */
 /* A test for one of `threads` further threads, on the same context and terms. */
@@ -194,7 +231,7 @@ bool injection_passes_over(struct test *test, const char *const *calls);
 
 /* command.c */
 /* Takes the event over. */
-void command_follow(struct test *test, const struct call *call, cl_event event, bool modest);
+void command_follow(struct test *test, const struct call *call, cl_event event, bool modest, uint32_t entry);
 /* After a clFinish. */
 void commands_must_have_ended(struct test *test, const struct object *queue);
 /* Lets go of the commands that have ended, and handles the first that failed. */

@@ -53,7 +53,7 @@ struct kind {
 
     struct demand (*demand)(struct param keys, const struct device_info *device);
     void (*run)(struct test *test, struct param keys);
-    /* Writes the kind's part of a standalone reproducer (repro/repro.h). It runs in the supervisor: no
-     * driver. */
+    /* Optional, for a kind whose point is a long loop, threads or a process limit. Writes its part of a
+     * standalone reproducer (repro/repro.h), in the supervisor. Without it, the test's calls are recorded. */
     void (*reproduce)(struct repro *repro, struct param keys);
 };

@@ -2,9 +2,12 @@
 
 #include "base/embedded.h"
 #include "base/escape.h"
+#include "base/random.h"
 #include "model/kind.h"
+#include "repro/print.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 #define TEMPLATES "reports/templates/"
@@ -99,8 +102,8 @@ static bool names(const char *code, const char *word, size_t length)
 }
 
 /* Appends the pieces that `code` names, each after those that it names itself. `taken` has a flag for each
- * embedded file. */
-static void add_pieces(struct strbuf *out, const char *code, bool *taken)
+ * embedded file. For a hang, a piece in hang/ stands in for the usual one. */
+static void add_pieces(struct strbuf *out, const char *code, bool *taken, bool for_hang)
 {
     for (size_t i = 0; embedded_files[i].path; i++) {
         const struct embedded_file *piece = &embedded_files[i];
@@ -110,8 +113,11 @@ static void add_pieces(struct strbuf *out, const char *code, bool *taken)
         if (!names(code, name, strcspn(name, ".")))
             continue;
         taken[i] = true;
-        add_pieces(out, piece->text, taken);
-        strbuf_printf(out, "\n%s", piece->text);
+        const char *text =
+            for_hang && strcmp(name, "CHECK.c") == 0 ? embedded_text(PRELUDE "hang/CHECK.c") : piece->text;
+        add_pieces(out, text, taken, for_hang);
+        const bool follows_function = out->length > 1 && out->data[out->length - 2] == '}';
+        strbuf_printf(out, "%s%s", follows_function || strstr(text, "\n{") ? "\n" : "", text);
     }
 }
 
@@ -157,19 +163,22 @@ static void add_heading(struct strbuf *out, const struct repro *repro)
     strbuf_add(out, "/*\n");
     add_comment_line(out, "Test:   ", repro->spec->id);
     add_comment_line(out, "Seen:   ", repro->failure->message);
-    add_comment_line(out, "Device: ", repro->device->name);
     add_comment_line(out, "Driver: ", repro->device->platform_version);
-    strbuf_add(out, " *\n * Build with `cc THIS_FILE.c -lOpenCL`. The program takes part of a device's name, "
-                    "if the default is not\n"
-                    " * the one. It exits 0 on a sound driver, 1 or by a signal on a faulty one, and 2 where "
-                    "it cannot run.\n */\n");
+    strbuf_add(
+        out,
+        " * Build with `cc THIS_FILE.c -lOpenCL`. To choose a device, give part of its name as the "
+        "argument.\n"
+        " * It exits 0 on a sound driver, 1 or by a signal on a faulty one, and 2 where it cannot run. */\n");
     strbuf_add(out, embedded_text(TEMPLATES "opening.c"));
-    strbuf_add(out, "static const char faulty_device[] = ");
+    if (repro->spec->kind->reproduce)
+        strbuf_add(out, "#include <inttypes.h>\n#include <stdbool.h>\n#include <stdlib.h>\n");
+    strbuf_add(out, "\nstatic const char faulty_device[] = ");
     escape_c_string(out, repro->device->name);
-    strbuf_add(out, ";\n");
+    strbuf_add(
+        out, ";\nstatic cl_device_id device;\nstatic cl_context context;\nstatic cl_command_queue queue;\n");
 }
 
-static char *assemble(const struct repro *repro)
+static char *assemble(const struct repro *repro, const char *data_file)
 {
     struct arena arena = {0};
     size_t file_count = 0;
@@ -182,14 +191,16 @@ static char *assemble(const struct repro *repro)
     struct strbuf main_function = {0};
     const char *code = strbuf_text(&repro->code);
     add_heading(&out, repro);
-    add_pieces(&pieces, code, taken);
+    if (data_file)
+        strbuf_printf(&out, "#define DATA_FILE \"%s\"\n", data_file);
+    const bool for_hang = repro->failure->symptom == SYMPTOM_HANG;
+    add_pieces(&pieces, code, taken, for_hang);
     strbuf_add(&main_function,
                "int main(int argc, char **argv)\n{\n    open_device(argc > 1 ? argv[1] : NULL);\n");
     add_symbols(&out, &main_function, arena_printf(&arena, "%s%s", strbuf_text(&pieces), code));
-    strbuf_add(&main_function, "    reproduce();\n    puts(\"PASS\");\n    return 0;\n}\n");
-    add_pieces(&pieces, strbuf_text(&main_function), taken);
-    strbuf_printf(&out, "%s\n/* The test. */\n%s\n%s", strbuf_text(&pieces), code,
-                  strbuf_text(&main_function));
+    strbuf_add(&main_function, "    reproduce();\n    END(0, \"PASS\");\n}\n");
+    add_pieces(&pieces, strbuf_text(&main_function), taken, for_hang);
+    strbuf_printf(&out, "%s%s\n%s", strbuf_text(&pieces), code, strbuf_text(&main_function));
 
     strbuf_release(&pieces);
     strbuf_release(&main_function);
@@ -197,8 +208,8 @@ static char *assemble(const struct repro *repro)
     return strbuf_take(&out);
 }
 
-char *repro_write(const struct spec *spec, const struct device_info *device, uint64_t seed,
-                  const struct repro_failure *failure)
+char *repro_from_template(const struct spec *spec, const struct device_info *device, uint64_t seed,
+                          const struct repro_failure *failure)
 {
     struct repro repro = {.spec = spec, .device = device, .failure = failure};
     struct symbols symbols;
@@ -207,9 +218,24 @@ char *repro_write(const struct spec *spec, const struct device_info *device, uin
     char *file = NULL;
     if (spec_bind(spec, device, seed, &symbols, &keys, &ignored)) {
         spec->kind->reproduce(&repro, keys);
-        file = assemble(&repro);
+        file = assemble(&repro, NULL);
     }
     strbuf_release(&ignored);
+    strbuf_release(&repro.code);
+    return file;
+}
+
+char *repro_from_recording(const struct spec *spec, const struct device_info *device,
+                           const struct repro_failure *failure, const struct recording *recording,
+                           const bool *kept, struct repro_data *data)
+{
+    struct repro repro = {.spec = spec, .device = device, .failure = failure};
+    char *file = NULL;
+    if (print_recording(recording, kept, &repro.code, &data->bytes)) {
+        snprintf(data->name, sizeof data->name, "data-%016" PRIx64 ".bin",
+                 hash_bytes(0, strbuf_text(&data->bytes), data->bytes.length));
+        file = assemble(&repro, data->bytes.length ? data->name : NULL);
+    }
     strbuf_release(&repro.code);
     return file;
 }

@@ -1,24 +1,26 @@
 /* A standalone reproducer: one C file, built by `cc file.c -lOpenCL`, that exits 0 on a sound driver,
  * 1 (or by a signal) on the faulty one, and 2 where it cannot run.
  *
- * A kind writes definitions, then code that defines `static void reproduce(void)`: most simply a few
- * repro_define() calls and a template that uses them. Around that go a comment, main(), and those pieces of
- * reports/templates/prelude/ that the code names, each in a file of its own name:
+ * Its heart is `static void reproduce(void)`, which is the test's recording (device/recorder.h) printed as C.
+ * Only a kind whose point is a long loop, threads or a process limit writes that function itself, most simply
+ * with a few repro_define() calls and a template that uses them. Around it go a comment, main(), and those
+ * pieces of reports/templates/prelude/ that the code names, each in a file of its own name:
  *   device, context, queue      set up by main()
  *   max_alloc, wg, ...          the device symbols, as uint64_t, for the device that it runs on
- *   FAIL(format, ...)           prints, and exits 1
- *   CHECK(call)                 fails unless the call returns CL_SUCCESS
- *   cannot_run(why)             exits 2
- *   is_resource_error(code), build(source, options), kernel_of(program, name), buffer_of(size),
- *   ARG(kernel, i, value), launch(kernel, global, local), device_number(query), max_work_items(axis),
- *   random_mix(), random_at(), random32_at(), min_of(), max_of(), power() */
+ *   END(status, format, ...)    prints and exits; FAIL(format, ...) exits 1, and cannot_run(why) 2
+ *   EXPECT(holds, format, ...)  exits 1 unless it holds, and NEED(holds) exits 2
+ *   OK(call)                    exits 2 unless the call succeeds
+ *   CHECK(call)                 exits 1 on an error, but 2 on a lack of resources; for a hang, it says where
+ *   device_number(query), device_text(query), max_work_items(axis), kernel_limit(kernel), version(), ... */
 #pragma once
 
+#include "model/observation.h"
 #include "model/spec.h"
 
 /* How the failing run ended. */
 struct repro_failure {
-    const char *message;        /* one line on what was seen */
+    const char *message; /* one line on what was seen */
+    enum symptom symptom;
     const char *call;           /* the OpenCL function that failed, crashed or hung; "" for none */
     const json_t *measurements; /* name -> number, as it measured them; may be NULL */
 };
@@ -44,5 +46,18 @@ uint64_t repro_measured(const struct repro *repro, const char *name, uint64_t fa
 bool repro_failed_in_build(const struct repro *repro);
 
 /* The whole file, which the caller frees, or NULL where the test cannot be bound to the device. */
-char *repro_write(const struct spec *spec, const struct device_info *device, uint64_t seed,
-                  const struct repro_failure *failure);
+char *repro_from_template(const struct spec *spec, const struct device_info *device, uint64_t seed,
+                          const struct repro_failure *failure);
+
+struct recording;
+
+/* The file that goes beside a reproducer, unless it is empty. */
+struct repro_data {
+    char name[32];
+    struct strbuf bytes;
+};
+
+/* The same from the entries that have a flag in `kept`. NULL where they lack their data. */
+char *repro_from_recording(const struct spec *spec, const struct device_info *device,
+                           const struct repro_failure *failure, const struct recording *recording,
+                           const bool *kept, struct repro_data *data);

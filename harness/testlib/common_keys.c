@@ -1,8 +1,10 @@
 /* The keys that a case of any kind may have. */
 #include "testlib/common_keys.h"
 #include "device/calls.h"
+#include "device/recorder.h"
 #include "device/trial.h"
 #include "model/kind.h"
+#include "model/value.h"
 
 #include <string.h>
 
@@ -203,6 +205,49 @@ bool needs_are_met(struct param keys, const struct device_info *device, struct s
         strbuf_printf(reason, "needs%s", strbuf_text(&lacks) + 1);
     strbuf_release(&lacks);
     return met;
+}
+
+static void record_needs(struct test *test, struct param needs)
+{
+    static const char *const conditions[] = {
+        [DOUBLE] = "has_extension(\"cl_khr_fp64\")",
+        [IMAGES] = "device_number(CL_DEVICE_IMAGE_SUPPORT)",
+        [OUT_OF_ORDER] = "device_number(CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE",
+        [FULL_PROFILE] = "strstr(device_text(CL_DEVICE_PROFILE), \"FULL\")",
+    };
+    struct arena *arena = test_arena(test);
+    const struct param features = param_at(needs, "features");
+    const struct param extensions = param_at(needs, "extensions");
+    if (param_present(param_at(needs, "version")))
+        recorder_need(test,
+                      arena_printf(arena, "version() >= %" PRIu32, as_version(param_at(needs, "version"))));
+    if (param_present(param_at(needs, "before")))
+        recorder_need(test,
+                      arena_printf(arena, "version() < %" PRIu32, as_version(param_at(needs, "before"))));
+    for (size_t i = 0; i < param_count(features); i++) {
+        const size_t which = (size_t)as_choice(param_item(features, i));
+        if (which < COUNT_OF(conditions) && conditions[which])
+            recorder_need(test, conditions[which]);
+    }
+    for (size_t i = 0; i < param_count(extensions); i++) {
+        const char *name = as_text(param_item(extensions, i));
+        if (strncmp(name, "cl", 2) == 0 && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
+            recorder_need(test, arena_printf(arena, "has_extension(\"%s\")", name));
+    }
+    for (const struct key *key = limit_keys; key->name; key++)
+        if (as_u64(param_at(param_at(needs, "limits"), key->name)))
+            recorder_need(test, arena_printf(arena, "%s >= %" PRIu64, key->name,
+                                             as_u64(param_at(param_at(needs, "limits"), key->name))));
+}
+
+void record_common_keys(struct test *test, const struct spec *spec, struct param keys)
+{
+    if (!recorder_is_on(test))
+        return;
+    record_needs(test, param_at(keys, "needs"));
+    for (enum symbol own = SYMBOL_GROUP; own <= SYMBOL_SIZE; own++)
+        if (spec_number(spec, own))
+            recorder_define(test, own, spec_number(spec, own)->expr, keys.symbols);
 }
 
 struct rule stated_rule(struct param keys, const struct rule *fallback)

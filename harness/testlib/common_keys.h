@@ -1,7 +1,9 @@
 /* What a case of any kind may say. */
 #pragma once
 
+#include "device/test.h"
 #include "model/kind.h"
+#include "model/spec.h"
 
 enum {
     MOST_FAILED_ALLOCATIONS = 1024
@@ -16,3 +18,5 @@ bool validate_common_keys(struct param keys, struct param *where, struct strbuf 
 bool needs_are_met(struct param keys, const struct device_info *device, struct strbuf *reason);
 /* The rule that the case states, or else `fallback`, or else the rule `case`. */
 struct rule stated_rule(struct param keys, const struct rule *fallback);
+/* Tells the test's recorder what its `needs`, `group` and `size` are. */
+void record_common_keys(struct test *test, const struct spec *spec, struct param keys);

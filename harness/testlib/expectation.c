@@ -1,7 +1,5 @@
 #include "testlib/expectation.h"
 
-#include "repro/repro.h"
-
 const struct key expected_code_key = {.name = "error", .type = KEY_ERROR};
 
 bool has_expectation(struct param keys)
@@ -28,15 +26,4 @@ void check_expectation(struct test *test, struct param keys, struct probe probe)
     for (size_t k = 0; k < count; k++)
         codes[k] = as_error(param_item(expect, k));
     probe_expect(test, probe, codes, count, test_case_rule(test));
-}
-
-void reproduce_expectation(struct repro *repro, struct param keys)
-{
-    struct param expect = param_at(keys, "expect");
-    struct strbuf codes = {0};
-
-    for (size_t k = 0; k < param_count(expect); k++)
-        strbuf_printf(&codes, "%s%s", k ? ", " : "", show_code(as_error(param_item(expect, k))).text);
-    repro_define(repro, "EXPECTED", "{%s}", codes.length ? codes.data : "CL_SUCCESS");
-    strbuf_release(&codes);
 }

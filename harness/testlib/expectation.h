@@ -11,5 +11,3 @@ bool has_expectation(struct param keys);
 bool is_expected(struct param keys, cl_int code);
 /* Judges a probe by the key, under the case's rule. */
 void check_expectation(struct test *test, struct param keys, struct probe probe);
-/* #define EXPECTED as an array's initialiser, which holds CL_SUCCESS where the key is absent. */
-void reproduce_expectation(struct repro *repro, struct param keys);

@@ -1,5 +1,7 @@
 #include "testlib/mismatch.h"
 
+#include "device/recorder.h"
+
 #include <string.h>
 
 static bool is_integer(const struct element *element)
@@ -59,6 +61,9 @@ void mismatch_compare(struct mismatch *mismatch, uint64_t first, size_t count, c
     const size_t size = mismatch->element->size;
     if (!count || memcmp(wanted, got, count * size) == 0)
         return;
+    if (mismatch->test && !mismatch->wrong)
+        recorder_expect(mismatch->test, got, wanted, count * size,
+                        size / max_u64(mismatch->element->lanes, 1));
     for (size_t i = 0; i < count; i++) {
         const uint8_t *want = (const uint8_t *)wanted + i * size;
         const uint8_t *have = (const uint8_t *)got + i * size;

@@ -15,9 +15,10 @@ enum {
 struct mismatch {
     /* Set by the caller, with the rest zeroed. */
     const struct element *element;
-    uint64_t total;   /* the elements in all */
-    uint64_t group;   /* the elements that one work-group handles, or 0 */
-    const char *name; /* of the buffer, or NULL */
+    uint64_t total;    /* the elements in all */
+    uint64_t group;    /* the elements that one work-group handles, or 0 */
+    struct test *test; /* optional: mismatch_compare() tells its recorder what was expected */
+    const char *name;  /* of the buffer, or NULL */
 
     uint64_t wrong;
     uint64_t run_count;

@@ -2,9 +2,11 @@
 
 #include "base/embedded.h"
 #include "base/random.h"
+#include "device/recorder.h"
 #include "repro/repro.h"
 #include "testlib/pattern_kernels.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -79,8 +81,15 @@ static void compare(struct test *test, struct inspection *inspection, uint64_t o
                     const uint8_t *got)
 {
     for (uint64_t done = 0; done < size && test_ok(test); done += WRITE_PIECE) {
-        pattern_compare(&inspection->fault, inspection->origin, offset + done,
-                        min_u64(WRITE_PIECE, size - done), got + done);
+        const uint64_t length = min_u64(WRITE_PIECE, size - done);
+        const bool was_right = inspection->fault.runs == 0;
+        pattern_compare(&inspection->fault, inspection->origin, offset + done, length, got + done);
+        if (was_right && inspection->fault.runs > 0 && recorder_is_on(test)) {
+            void *wanted = xmalloc(length);
+            pattern_generate(inspection->origin, offset + done, length, wanted);
+            recorder_expect(test, got + done, wanted, length, 1);
+            free(wanted);
+        }
         test_progress(test);
     }
 }
@@ -117,6 +126,7 @@ static uint64_t origin_for_writing(struct pattern *pattern, uint32_t tag)
 void pattern_write_memory(struct pattern *pattern, void *memory, size_t size, uint32_t tag)
 {
     generate(pattern->test, origin_for_writing(pattern, tag), 0, size, memory);
+    recorder_store(pattern->test, memory, size);
 }
 
 void pattern_write(struct pattern *pattern, struct buffer *buffer, uint32_t tag, enum pattern_path path)
@@ -213,8 +223,8 @@ static struct pattern_fault fault_seen_by_kernel(struct pattern *pattern, const 
 {
     uint64_t size = buffer_size(inspection->buffer);
     uint64_t first = min_u64(survey->first_wrong, (size - 1) / PATTERN_BLOCK);
-    struct pattern_survey block =
-        pattern_kernels_survey(&pattern->kernels, inspection->buffer, inspection->origin, first, first + 1);
+    struct pattern_survey block = pattern_kernels_survey(&pattern->kernels, inspection->buffer,
+                                                         inspection->origin, first, first + 1, false);
     struct pattern_fault fault = {.runs = 1, .first = first * PATTERN_BLOCK};
 
     fault.bytes = min_u64(survey->wrong * PATTERN_BLOCK, size - fault.first);
@@ -247,7 +257,7 @@ static bool finds_planted_mismatch(struct pattern *pattern, const struct inspect
     /* This changes the first byte of every cell, which is all that the last block may have. */
     uint64_t other_origin = inspection->origin + (UINT64_C(1) << 32);
     struct pattern_survey survey =
-        pattern_kernels_survey(&pattern->kernels, inspection->buffer, other_origin, blocks - 1, blocks);
+        pattern_kernels_survey(&pattern->kernels, inspection->buffer, other_origin, blocks - 1, blocks, true);
 
     return survey.wrong == 1 && survey.first_wrong == blocks - 1;
 }
@@ -268,7 +278,7 @@ static void inspect_by_kernel(struct pattern *pattern, struct inspection *inspec
     struct test *test = pattern->test;
     uint64_t blocks = divide_up(buffer_size(inspection->buffer), PATTERN_BLOCK);
     struct pattern_survey survey =
-        pattern_kernels_survey(&pattern->kernels, inspection->buffer, inspection->origin, 0, blocks);
+        pattern_kernels_survey(&pattern->kernels, inspection->buffer, inspection->origin, 0, blocks, false);
 
     if (survey.wrong > 0) {
         locate_fault(pattern, inspection, &survey);

@@ -1,6 +1,7 @@
 #include "testlib/pattern_kernels.h"
 
 #include "base/embedded.h"
+#include "device/recorder.h"
 
 #include <string.h>
 
@@ -45,7 +46,7 @@ static void warm_up(const struct pattern_kernels *kernels)
     struct buffer *scratch = buffer_create(kernels->test, CL_MEM_READ_WRITE, PATTERN_BLOCK, NULL);
 
     pattern_kernels_write(kernels, scratch, 0);
-    pattern_kernels_survey(kernels, scratch, 0, 0, 1);
+    pattern_kernels_survey(kernels, scratch, 0, 0, 1, false);
     buffer_release(kernels->test, scratch);
 }
 
@@ -104,8 +105,19 @@ static void add_tally(struct pattern_survey *survey, const struct tally *tally, 
     survey->last_wrong = max_u64(survey->last_wrong, first + tally->last_wrong);
 }
 
+/* What a work-item should have counted, in a launch over `blocks`. */
+static void expect_tally(const struct pattern_kernels *kernels, const struct tally *tally, uint64_t item,
+                         uint64_t blocks, bool is_planted)
+{
+    const uint64_t first = (item - item % kernels->stride) * kernels->run + item % kernels->stride;
+    const cl_uint visited =
+        first < blocks ? min_u64(kernels->run, divide_up(blocks - first, kernels->stride)) : 0;
+    recorder_expect(kernels->test, tally, (cl_uint[]){visited, is_planted ? visited : 0}, 2 * sizeof visited,
+                    sizeof visited);
+}
+
 struct pattern_survey pattern_kernels_survey(const struct pattern_kernels *kernels, struct buffer *buffer,
-                                             uint64_t origin, uint64_t first, uint64_t end)
+                                             uint64_t origin, uint64_t first, uint64_t end, bool is_planted)
 {
     struct pattern_survey survey = {.first_wrong = UINT64_MAX};
     struct launch_report *report = kernels->host_report;
@@ -123,8 +135,11 @@ struct pattern_survey pattern_kernels_survey(const struct pattern_kernels *kerne
             memcpy(survey.sample, report->sample, sizeof survey.sample);
         if (!test_ok(kernels->test))
             break;
-        for (uint64_t item = 0; item < items; item++)
+        for (uint64_t item = 0; item < items; item++) {
+            if (!survey.wrong && recorder_is_on(kernels->test))
+                expect_tally(kernels, &report->tallies[item], item, slice_end - at, is_planted);
             add_tally(&survey, &report->tallies[item], at);
+        }
     }
     test_finish(kernels->test);
     return survey;

@@ -27,6 +27,6 @@ struct pattern_survey {
 
 struct pattern_kernels pattern_kernels_open(struct test *test);
 void pattern_kernels_write(const struct pattern_kernels *kernels, struct buffer *buffer, uint64_t origin);
-/* Surveys the blocks from `first` to before `end`. */
+/* Surveys the blocks from `first` to before `end`. With `is_planted`, each of them should be wrong. */
 struct pattern_survey pattern_kernels_survey(const struct pattern_kernels *kernels, struct buffer *buffer,
-                                             uint64_t origin, uint64_t first, uint64_t end);
+                                             uint64_t origin, uint64_t first, uint64_t end, bool is_planted);

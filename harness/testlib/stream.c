@@ -1,5 +1,7 @@
 #include "testlib/stream.h"
 
+#include "device/recorder.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,6 +68,8 @@ void check_guard(struct test *test, struct buffer *buffer, const char *name)
 {
     uint8_t guard[GUARD_BYTES] = {0};
     buffer_read(test, buffer, buffer_size(buffer) - sizeof guard, sizeof guard, guard, NULL);
+    uint8_t intact[GUARD_BYTES];
+    recorder_expect(test, guard, memset(intact, POISON_BYTE, sizeof intact), sizeof guard, 1);
     for (size_t i = 0; i < sizeof guard && test_ok(test); i++)
         if (guard[i] != POISON_BYTE)
             test_observe(test, SYMPTOM_WRONG_DATA, test_rule(test),
@@ -142,7 +146,7 @@ static struct comparison compare(struct test *test, struct buffer *buffer, const
     const size_t size = expected->element->size;
     struct comparison comparison = {
         .expected = expected,
-        .mismatch = {.element = expected->element, .total = expected->count, .group = group},
+        .mismatch = {.element = expected->element, .total = expected->count, .group = group, .test = test},
         .slice_count = elements_in(SLICE_BYTES, size),
     };
     comparison.slice = xmalloc(comparison.slice_count * size);

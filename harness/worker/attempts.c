@@ -82,6 +82,7 @@ static struct outcome start(struct session *session, const struct job *job, stru
         trial->size_scales = attempt->size > 1 && scales(kind, keys, "size");
         trial->group_scales = scales(kind, keys, "group");
         struct test *test = test_begin(session, trial);
+        record_common_keys(test, attempt->spec, keys);
         kind->run(test, keys);
         outcome = test_end(test);
         attempt->group = outcome.largest_group;

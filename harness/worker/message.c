@@ -17,6 +17,11 @@ static const struct field job_fields[] = {
     {FIELD(struct job, seed, NUMBER)},
     {FIELD(struct job, budget, NUMBER)},
     {FIELD(struct job, unoptimised, FLAG)},
+    {FIELD(struct job, recording, TEXT)},
+    {FIELD(struct job, replay.entries, TEXT)},
+    {FIELD(struct job, replay.symptom, NUMBER)},
+    {FIELD(struct job, replay.is_shortened, FLAG)},
+    {FIELD(struct job, replay.is_builtin, FLAG)},
     {FIELD(struct job, allocation, NUMBER)},
     {0},
 };

@@ -1,12 +1,16 @@
 #include "worker/runner.h"
 
+#include "device/replay.h"
 #include "model/judge.h"
 #include "model/kind.h"
+#include "repro/select.h"
 #include "testlib/common_keys.h"
 #include "worker/allocation_failure.h"
 #include "worker/sweep.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 /* An outcome with no observation is a pass only if the test did all that its case says. */
 static void conclude(struct outcome *outcome, const struct trial *trial)
@@ -76,7 +80,7 @@ static bool has_size(const struct kind *kind, struct param keys)
     return false;
 }
 
-struct result *run_test(struct session *session, const struct job *job)
+static struct result *run_spec(struct session *session, const struct job *job)
 {
     const struct device_info *device = session_device(session);
     struct arena arena = {0};
@@ -99,5 +103,31 @@ struct result *run_test(struct session *session, const struct job *job)
     outcome_release(&outcome);
     strbuf_release(&error);
     arena_release(&arena);
+    return result;
+}
+
+static struct result *replay(struct session *session, int file, const struct replay_choice *choice)
+{
+    struct recording recording;
+    const bool *kept = recording_choose(&recording, file, choice);
+    const bool fails = kept && replay_fails(session, &recording, kept);
+    struct result *result = result_observed(fails ? recording.symptom : SYMPTOM_NONE, "replayed");
+    result->tainted = true;
+    recording_release(&recording);
+    return result;
+}
+
+struct result *run_test(struct session *session, const struct job *job)
+{
+    if (!job->recording || !*job->recording)
+        return run_spec(session, job);
+    const int file = open(job->recording, O_RDWR | O_CLOEXEC);
+    if (file <= 0)
+        return result_observed(SYMPTOM_MISTAKE, "cannot open the recording");
+    const bool replays = job->replay.entries && *job->replay.entries;
+    session_record(session, replays ? 0 : file);
+    struct result *result = replays ? replay(session, file, &job->replay) : run_spec(session, job);
+    session_record(session, 0);
+    close(file);
     return result;
 }

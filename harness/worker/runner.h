@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "device/recording.h"
 #include "device/session.h"
 #include "model/result.h"
 #include "model/spec.h"
@@ -14,6 +15,8 @@ struct job {
     bool unoptimised;    /* build with -cl-opt-disable */
     uint64_t allocation; /* for `fail_allocation`, as is the note */
     struct allocation_note *allocation_note;
+    const char *recording;       /* a file to record the test in, or NULL or "" */
+    struct replay_choice replay; /* with entries, that part of the file is replayed in place of the test */
     /* Receives each `retry` and `measurement` record as it happens, without id and device, and does not keep
      * it. Calls never overlap. */
     void (*record)(void *listener, json_t *record);

@@ -48,14 +48,6 @@ static void run_advertised(struct test *test, struct param keys)
         check_relation(test, as_choice(param_at(keys, "relation")));
 }
 
-static void reproduce_advertised(struct repro *repro, struct param keys)
-{
-    if (names_limit(keys))
-        reproduce_minimum(repro, as_choice(param_at(keys, "limit")));
-    else
-        reproduce_relation(repro, as_choice(param_at(keys, "relation")));
-}
-
 const struct kind advertised_kind = {
     .name = "advertised",
     .help = "Holds what a device says of itself to the specification's minimums, and to its other limits.",
@@ -64,5 +56,4 @@ const struct kind advertised_kind = {
     .validate = advertised_validate,
     .demand = advertised_demand,
     .run = run_advertised,
-    .reproduce = reproduce_advertised,
 };

@@ -1,7 +1,7 @@
 #include "kinds/advertised/minimum.h"
 
 #include "device/limit.h"
-#include "repro/repro.h"
+#include "device/recorder.h"
 
 /* One list gives both the names, for the key, and the table. After the query's type come the version that
  * introduced it, then the minimums before 2.0 and from 2.0 on, for the full and then the embedded profile. */
@@ -64,6 +64,28 @@ uint64_t minimum_for(size_t index, const struct device_info *device)
     return least;
 }
 
+/* The minimum depends on the version and the profile, so the reproducer is for devices like this one. */
+static void record_minimum(struct test *test, const struct minimum *minimum, uint64_t least)
+{
+    const struct device_info *device = test_device(test);
+    struct arena *arena = test_arena(test);
+    const char *bound = arena_printf(arena, "%" PRIu64, least);
+
+    if (minimum->query == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
+        bound = arena_printf(arena, "max_of(%" PRIu64 ", %s)",
+                             minimum->least[2 * device->embedded + (device->version >= 200)],
+                             device->version >= 200 ? "min_of(global_mem / 4, 1 << 30)" : "global_mem / 4");
+    recorder_need(test,
+                  device->version >= 200
+                      ? "version() >= 200"
+                      : arena_printf(arena, "version() >= %" PRIu32 " && version() < 200", minimum->since));
+    if (!device->embedded)
+        recorder_need(test, "strstr(device_text(CL_DEVICE_PROFILE), \"FULL\")");
+    if (minimum->scope == IMAGES)
+        recorder_need(test, "device_number(CL_DEVICE_IMAGE_SUPPORT)");
+    recorder_expect_that(test, arena_printf(arena, "device_number(%s) >= %s", minimum->query_name, bound));
+}
+
 void check_minimum(struct test *test, size_t index)
 {
     const struct minimum *minimum = &minimums[index];
@@ -82,21 +104,12 @@ void check_minimum(struct test *test, size_t index)
     if (minimum->scope == IMAGES && advertised >= minimum->least[device->embedded ? 2 : 0])
         rule.type = RULE_ROBUSTNESS;
     if (advertised < least)
+        record_minimum(test, minimum, least);
+    if (advertised < least)
         test_observe(test, SYMPTOM_WRONG_VALUE, &rule,
                      "%s is %" PRIu64 ", and the %s profile of OpenCL %" PRIu64 ".%" PRIu64
                      " requires %" PRIu64,
                      minimum->query_name, advertised, device->embedded ? "embedded" : "full",
                      device->version / 100, device->version / 10 % 10, least);
     test_checked_fact(test);
-}
-
-void reproduce_minimum(struct repro *repro, size_t index)
-{
-    const struct minimum *minimum = &minimums[index];
-
-    repro_define(repro, "QUERY", "%s", minimum->query_name);
-    repro_define(repro, "QUERY_NAME", "\"%s\"", minimum->query_name);
-    repro_define(repro, "MINIMUMS", "{%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 "}", minimum->least[0],
-                 minimum->least[1], minimum->least[2], minimum->least[3]);
-    repro_template(repro, "advertised_minimum.c");
 }

@@ -9,4 +9,3 @@ extern const char *const minimum_names[];
 /* 0 where nothing is required of this device. */
 uint64_t minimum_for(size_t index, const struct device_info *device);
 void check_minimum(struct test *test, size_t index);
-void reproduce_minimum(struct repro *repro, size_t index);

@@ -7,4 +7,3 @@
 extern const char *const relation_names[];
 
 void check_relation(struct test *test, size_t index);
-void reproduce_relation(struct repro *repro, size_t index);

@@ -1,6 +1,7 @@
 #include "kinds/alloc/block.h"
 
 #include "base/random.h"
+#include "device/recorder.h"
 #include "testlib/stream.h"
 
 #include <string.h>
@@ -70,7 +71,8 @@ struct block block_create(struct allocator *allocator, uint32_t tag, uint64_t si
     block.buffer = buffer_create(allocator->test, flags, size, initial);
     /* A driver that only kept the pointer now has the wrong contents. */
     if (initial && !block.host)
-        memset(initial, LENT_SCRIBBLE, size);
+        recorder_store(allocator->test, memset(initial, LENT_SCRIBBLE, size), size);
+    recorder_fix_numbers(allocator->test);
     return block;
 }
 
@@ -138,15 +140,20 @@ static void check_queries(struct test *test, const struct block *block, cl_mem_f
     if (!test_ok(test))
         return;
     /* The "actual size of the data store" may have been rounded up. */
-    if (size < buffer_size(block->buffer))
+    if (size < buffer_size(block->buffer)) {
+        recorder_expect_between(test, &size, sizeof size, NUMBER_UNSIGNED, buffer_size(block->buffer),
+                                SIZE_MAX);
         test_observe(test, SYMPTOM_WRONG_VALUE, &query_rule,
                      "CL_MEM_SIZE is %zu for a buffer of %" PRIu64 " bytes", size,
                      buffer_size(block->buffer));
-    else if (flags != given && flags != (given | implied))
+    } else if (flags != given && flags != (given | implied)) {
+        recorder_expect_between(test, &flags, sizeof flags, NUMBER_UNSIGNED, given, given | implied);
         test_observe(test, SYMPTOM_WRONG_VALUE, &query_rule,
                      "CL_MEM_FLAGS is 0x%" PRIx64 " for a buffer created with 0x%" PRIx64, flags, given);
-    else if (host != block->host)
+    } else if (host != block->host) {
+        recorder_expect_that(test, "*(char **)($p) == $h", &host, block->host);
         test_observe(test, SYMPTOM_WRONG_VALUE, &query_rule, "CL_MEM_HOST_PTR is not the host pointer");
+    }
 }
 
 /* The second map starts at byte 1, so that a pointer that leaves out the offset shows. */
@@ -157,9 +164,11 @@ static void check_host_memory_in_use(struct allocator *allocator, const struct b
 
     for (uint64_t offset = 0; offset < min_u64(2, size); offset++) {
         uint8_t *mapped = buffer_map(test, block->buffer, CL_MAP_READ, offset, size - offset, NULL);
-        if (test_ok(test) && mapped != block->host + offset)
+        if (test_ok(test) && mapped != block->host + offset) {
+            recorder_expect_that(test, "$p == $h", mapped, block->host + offset);
             test_observe(test, SYMPTOM_WRONG_VALUE, &host_pointer_rule,
                          "a map at offset %" PRIu64 " does not point there in the host's memory", offset);
+        }
         if (offset == 0)
             pattern_check_memory(allocator->pattern, block->host, size, block->tag, "the host pointer");
         buffer_unmap(test, block->buffer, mapped, NULL);
@@ -170,10 +179,15 @@ static void check_host_memory_in_use(struct allocator *allocator, const struct b
 static void check_lent_memory(const struct allocator *allocator)
 {
     const uint8_t *lent = allocator->lent;
+    size_t intact = 0;
 
-    if (lent[0] != LENT_SCRIBBLE || memcmp(lent, lent + 1, allocator->lent_size - 1) != 0)
-        test_observe(allocator->test, SYMPTOM_WRONG_DATA, &copy_rule,
-                     "writing the buffer changed the host memory that it was copied from");
+    if (lent[0] == LENT_SCRIBBLE && memcmp(lent, lent + 1, allocator->lent_size - 1) == 0)
+        return;
+    while (lent[intact] == LENT_SCRIBBLE)
+        intact++;
+    recorder_expect(allocator->test, lent + intact, &(uint8_t){LENT_SCRIBBLE}, 1, 1);
+    test_observe(allocator->test, SYMPTOM_WRONG_DATA, &copy_rule,
+                 "writing the buffer changed the host memory that it was copied from");
 }
 
 void block_check_flags(struct allocator *allocator, const struct block *block, const struct pass *pass)

@@ -1,3 +1,4 @@
+#include "device/recorder.h"
 #include "kinds/alloc/experiments.h"
 #include "kinds/alloc/true_limit.h"
 #include "testlib/rounds.h"
@@ -58,6 +59,7 @@ static void handle_failure(struct heap *heap, struct probe probe, uint64_t size)
     bool near_limits = size >= device->max_alloc / 8 || heap->live_bytes + size >= device->global_mem / 8;
     bool exhausted = is_resource_error(probe.code) && near_limits;
 
+    recorder_expect_success(heap->allocator.test);
     if (heap->live_bytes == 0 && (exhausted || probe.code == CL_INVALID_BUFFER_SIZE))
         report_true_limit(heap, probe, size);
     else if (exhausted && !probe.in_event)

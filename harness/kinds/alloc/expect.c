@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 
 /* Above the size up to which malloc hands out memory that is already resident. */
-#define TRIAL_SIZE (48 * MIB)
+#define SAMPLE_SIZE (48 * MIB)
 
 static struct probe try_to_create(struct test *test, const struct alloc_params *params, void *host_pointer)
 {
@@ -37,11 +37,11 @@ static bool takes_host_memory_at_creation(struct test *test)
     uint64_t before = usage_resident();
 
     probe_begin(test, PROBE_ONCE);
-    struct buffer *trial = buffer_create(test, CL_MEM_READ_WRITE, TRIAL_SIZE, NULL);
+    struct buffer *sample = buffer_create(test, CL_MEM_READ_WRITE, SAMPLE_SIZE, NULL);
     uint64_t after = usage_resident();
-    buffer_release(test, trial);
+    buffer_release(test, sample);
     probe_end(test);
-    return after > before + TRIAL_SIZE / 2;
+    return after > before + SAMPLE_SIZE / 2;
 }
 
 static void report_creation_limit(struct test *test, const struct alloc_params *params)
@@ -64,7 +64,7 @@ void alloc_expect(struct test *test, const struct alloc_params *params, struct p
     if (params->flags & HOST_MEMORY_FLAGS && !test_device(test)->host_memory && params->size > GIB)
         test_skip(test, "a driver that failed to refuse could lock %s of the host's memory",
                   show_bytes(params->size).text);
-    if (should_fit && params->size > max_u64(test_budget(test), TRIAL_SIZE) &&
+    if (should_fit && params->size > max_u64(test_budget(test), SAMPLE_SIZE) &&
         takes_host_memory_at_creation(test))
         test_skip(test,
                   "the driver takes a buffer's memory at creation, and none is set aside for this test");

@@ -1,5 +1,5 @@
+#include "device/recorder.h"
 #include "kinds/alloc/experiments.h"
-#include "repro/repro.h"
 
 #include <string.h>
 
@@ -48,61 +48,15 @@ static void run_alloc(struct test *test, struct param keys)
     struct alloc_params params = alloc_params_of(keys);
 
     memory_flags_require(test, params.flags);
+    recorder_number(test, param_at(keys, "size"));
+    if (params.host_pointer != HOST_POINTER_NONE && !has_expectation(keys))
+        recorder_fix_numbers(test);
     if (!test_ok(test))
         return;
     if (has_expectation(keys))
         alloc_expect(test, &params, keys);
     else
         alloc_exercise(test, &params);
-}
-
-static void define_passes(struct repro *repro, const struct alloc_params *params)
-{
-    static const char *const writers[] = {
-        [WRITTEN_BY_FILL] = "BY_FILL", [WRITTEN_AT_CREATION] = "AT_CREATION"};
-    struct strbuf passes = {0};
-
-    for (size_t k = 0; k < params->pass_count; k++) {
-        const struct pass *pass = &params->passes[k];
-        strbuf_printf(&passes, "%s{%s, %s}", k ? ", " : "",
-                      pass->writer == WRITTEN_BY_PATH ? pattern_path_constants[pass->write]
-                                                      : writers[pass->writer],
-                      pattern_path_constants[pass->read]);
-    }
-    repro_define(repro, "PASSES", "{%s}", strbuf_text(&passes));
-    strbuf_release(&passes);
-}
-
-static void define_flags(struct repro *repro, struct param flags)
-{
-    struct strbuf text = {0};
-
-    alloc_spell_flags(&text, flags);
-    repro_define(repro, "FLAGS", "(%s)", strbuf_text(&text));
-    strbuf_release(&text);
-}
-
-static void reproduce_alloc(struct repro *repro, struct param keys)
-{
-    struct alloc_params params = alloc_params_of(keys);
-
-    repro_define_param(repro, "SIZE", param_at(keys, "size"));
-    define_flags(repro, param_at(keys, "flags"));
-    repro_define(repro, "HOST_POINTER", "%d", params.host_pointer != HOST_POINTER_NONE);
-    repro_define(repro, "MISALIGNMENT", "%d", params.host_pointer == HOST_POINTER_UNALIGNED);
-    if (has_expectation(keys)) {
-        reproduce_expectation(repro, keys);
-        repro_template(repro, "alloc_expect.c");
-        return;
-    }
-    repro_define_param(repro, "COUNT", param_at(keys, "count"));
-    repro_define(repro, "FRAGMENT", "%d", params.fragment);
-    repro_define(repro, "PIECE", "%" PRIu64 "ULL", params.piece);
-    repro_define(repro, "USES_KERNELS", "%d", alloc_uses_path(&params, PATTERN_BY_KERNEL));
-    repro_define(repro, "USES_COPIES", "%d", alloc_needs_staging(&params));
-    define_passes(repro, &params);
-    pattern_reproduce(repro, params.stream);
-    repro_template(repro, "alloc.c");
 }
 
 const struct kind alloc_kind = {
@@ -115,5 +69,4 @@ const struct kind alloc_kind = {
     .scales = alloc_scales,
     .demand = alloc_demand,
     .run = run_alloc,
-    .reproduce = reproduce_alloc,
 };

@@ -80,18 +80,6 @@ static cl_mem_flags flags_of(struct param keys)
     return flags;
 }
 
-void alloc_spell_flags(struct strbuf *out, struct param list)
-{
-    for (size_t k = 0; k < param_count(list); k++) {
-        int32_t choice = as_choice(param_item(list, k));
-        if (flag_bits[choice] != 0)
-            strbuf_printf(out, "%s%s", out->length ? " | " : "",
-                          flag_bits[choice] == UNDEFINED_FLAG ? "1ULL << 63" : flag_names[choice]);
-    }
-    if (out->length == 0)
-        strbuf_add(out, "0");
-}
-
 static enum host_pointer host_pointer_of(struct param keys)
 {
     enum host_pointer choice = as_choice(param_at(keys, "host_pointer"));

@@ -40,8 +40,6 @@ extern const struct key alloc_keys[];
 
 bool alloc_validate(struct param keys, struct param *where, struct strbuf *error);
 struct alloc_params alloc_params_of(struct param keys);
-/* Writes the key `flags` as a C expression into an empty string. */
-void alloc_spell_flags(struct strbuf *out, struct param list);
 /* Whether some pass writes or reads by this path. */
 bool alloc_uses_path(const struct alloc_params *params, enum pattern_path path);
 /* Whether the host reaches the buffers through a staging buffer at some point. */

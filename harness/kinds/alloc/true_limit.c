@@ -4,7 +4,7 @@ enum {
     TOUCHED_PRECISION = 64
 };
 
-/* The trials have no host pointer, whose memory would stay until the test ends. */
+/* These buffers have no host pointer, whose memory would stay until the test ends. */
 static bool can_have(struct allocator *allocator, uint64_t size, bool touch)
 {
     struct test *test = allocator->test;

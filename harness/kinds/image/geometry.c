@@ -9,22 +9,21 @@
 #define WIDTH_2D AXIS(WIDTH, CL_DEVICE_IMAGE2D_MAX_WIDTH, image2d_width)
 #define HEIGHT_2D AXIS(HEIGHT, CL_DEVICE_IMAGE2D_MAX_HEIGHT, image2d_height)
 #define LAYERS AXIS(LAYERS, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, image_array_size)
-#define NAMED(constant) constant, #constant
 
 const char *const image_type_names[] = {"1d", "1d-buffer", "1d-array", "2d", "2d-array", "3d", NULL};
 const char *const dimension_names[] = {"width", "height", "depth", "layers", NULL};
 
 const struct image_type image_types[] = {
-    {NAMED(CL_MEM_OBJECT_IMAGE1D), "read_1d", 120, 1, {WIDTH_2D}},
-    {NAMED(CL_MEM_OBJECT_IMAGE1D_BUFFER),
+    {CL_MEM_OBJECT_IMAGE1D, "read_1d", 120, 1, {WIDTH_2D}},
+    {CL_MEM_OBJECT_IMAGE1D_BUFFER,
      "read_1d_buffer",
      120,
      1,
      {AXIS(WIDTH, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, image_buffer_size)}},
-    {NAMED(CL_MEM_OBJECT_IMAGE1D_ARRAY), "read_1d_array", 120, 2, {WIDTH_2D, LAYERS}},
-    {NAMED(CL_MEM_OBJECT_IMAGE2D), "read_2d", 100, 2, {WIDTH_2D, HEIGHT_2D}},
-    {NAMED(CL_MEM_OBJECT_IMAGE2D_ARRAY), "read_2d_array", 120, 3, {WIDTH_2D, HEIGHT_2D, LAYERS}},
-    {NAMED(CL_MEM_OBJECT_IMAGE3D),
+    {CL_MEM_OBJECT_IMAGE1D_ARRAY, "read_1d_array", 120, 2, {WIDTH_2D, LAYERS}},
+    {CL_MEM_OBJECT_IMAGE2D, "read_2d", 100, 2, {WIDTH_2D, HEIGHT_2D}},
+    {CL_MEM_OBJECT_IMAGE2D_ARRAY, "read_2d_array", 120, 3, {WIDTH_2D, HEIGHT_2D, LAYERS}},
+    {CL_MEM_OBJECT_IMAGE3D,
      "read_3d",
      100,
      3,

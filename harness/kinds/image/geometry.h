@@ -20,7 +20,6 @@ struct image_axis {
 
 struct image_type {
     cl_mem_object_type type;
-    const char *constant; /* the name of `type` */
     const char *kernel;
     uint32_t since;
     size_t axis_count;

@@ -1,8 +1,6 @@
-#include "base/embedded.h"
 #include "base/random.h"
-#include "device/test.h"
+#include "device/recorder.h"
 #include "kinds/image/pixels.h"
-#include "repro/repro.h"
 #include "testlib/expectation.h"
 
 enum named_extent {
@@ -115,6 +113,26 @@ static bool is_supported(struct test *test, const struct geometry *geometry, boo
     return test_ok(test);
 }
 
+/* The extent and the store's size as a reproducer finds them on its own device. */
+static void record_limit(struct test *test, struct param keys, const struct geometry *geometry)
+{
+    struct param extent = param_at(keys, "extent");
+    const char *limit =
+        arena_printf(test_arena(test), "device_number(%s)", geometry->type->axes[geometry->axis].query);
+    const char *formula =
+        as_choice(extent) == EXTENT_MAX ? limit : arena_printf(test_arena(test), "(%s + 1)", limit);
+
+    recorder_need(test, "device_number(CL_DEVICE_IMAGE_SUPPORT)");
+    if (as_choice(extent) < 0) {
+        if (as_u64(extent) && !has_expectation(keys))
+            recorder_need(test, arena_printf(test_arena(test), "%s >= %" PRIu64, limit, as_u64(extent)));
+        return;
+    }
+    recorder_formula(test, bytes_of(geometry),
+                     arena_printf(test_arena(test), "%s * %d", formula, PIXEL_BYTES), NULL);
+    recorder_formula(test, geometry->extents[geometry->axis], formula, NULL);
+}
+
 static void run_image(struct test *test, struct param keys)
 {
     struct geometry geometry = geometry_for(keys, test_device(test));
@@ -124,6 +142,7 @@ static void run_image(struct test *test, struct param keys)
 
     if (!is_supported(test, &geometry, has_expectation(keys)))
         return;
+    record_limit(test, keys, &geometry);
     if (shape.image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         store = buffer_create(test, CL_MEM_READ_WRITE, max_u64(bytes_of(&geometry), PIXEL_BYTES), NULL);
     if (has_expectation(keys)) {
@@ -141,29 +160,6 @@ static void run_image(struct test *test, struct param keys)
                     axis_limit(axis, test_device(test)));
 }
 
-static void reproduce_image(struct repro *repro, struct param keys)
-{
-    struct geometry geometry = geometry_for(keys, repro->device);
-    struct param extent = param_at(keys, "extent");
-    const char *query = geometry.type->axes[geometry.axis].query;
-
-    repro_define(repro, "IMAGE_TYPE", "%s", geometry.type->constant);
-    repro_define(repro, "EXTENTS", "{%zu, %zu, %zu}", geometry.extents[0], geometry.extents[1],
-                 geometry.extents[2]);
-    repro_define(repro, "LONG_AXIS", "%zu", geometry.axis);
-    if (as_choice(extent) < 0)
-        repro_define_param(repro, "LONG_EXTENT", extent);
-    else
-        repro_define(repro, "LONG_EXTENT", "(device_number(%s) + %d)", query,
-                     as_choice(extent) == EXTENT_PAST_MAX);
-    reproduce_expectation(repro, keys);
-    repro_define(repro, "CREATE_ONLY", "%d", has_expectation(keys));
-    repro_define(repro, "KERNEL", "\"%s\"", geometry.type->kernel);
-    repro_define(repro, "OPTIONS", "\"%s\"", image_build_options(repro->device));
-    repro_string(repro, "source", embedded_text("kernels/image.cl"));
-    repro_template(repro, "image.c");
-}
-
 const struct kind image_kind = {
     .name = "image",
     .help =
@@ -174,5 +170,4 @@ const struct kind image_kind = {
     .validate = image_validate,
     .demand = image_demand,
     .run = run_image,
-    .reproduce = reproduce_image,
 };

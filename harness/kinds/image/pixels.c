@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "device/kernel.h"
+#include "device/recorder.h"
 #include "testlib/stream.h"
 
 #include <stdio.h>
@@ -33,7 +34,7 @@ struct window {
     size_t count;
 };
 
-const char *image_build_options(const struct device_info *device)
+static const char *image_build_options(const struct device_info *device)
 {
     return device->image3d_depth > 0 ? "-D WITH_3D" : "";
 }
@@ -85,8 +86,11 @@ static void compare_window(const struct walk *walk, const struct window *window,
         size_t x = 0;
         while (x < width && got[x] == pixel_value(walk, first + x))
             x++;
-        if (x < width)
-            report_pixel(walk, first + x, got[x], reader);
+        if (x == width)
+            continue;
+        recorder_expect(walk->test, &got[x], &(uint32_t){pixel_value(walk, first + x)}, PIXEL_BYTES,
+                        PIXEL_BYTES);
+        report_pixel(walk, first + x, got[x], reader);
     }
     test_checked_bytes(walk->test, window->count * PIXEL_BYTES);
 }
@@ -152,6 +156,7 @@ void exercise_pixels(struct test *test, const struct geometry *geometry, struct 
                                     false};
     struct walk walk = {test, geometry, image, key, .pixels = test_host_memory(test, window_bytes)};
 
+    recorder_fix_numbers(test);
     for_each_window(&walk, write_window);
     for_each_window(&walk, check_by_transfer);
     walk.kernel = kernel_create(test, program_build(test, &source), geometry->type->kernel);

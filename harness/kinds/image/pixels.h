@@ -4,5 +4,4 @@
 #include "device/image.h"
 #include "kinds/image/geometry.h"
 
-const char *image_build_options(const struct device_info *device);
 void exercise_pixels(struct test *test, const struct geometry *geometry, struct buffer *image, uint32_t key);

@@ -1,7 +1,7 @@
 #include "model/kind.h"
 #include "testlib/rounds.h"
 #include "testlib/rules.h"
-#include "testlib/scan/reproduce.h"
+#include "testlib/scan/experiment.h"
 
 static const struct key scan_keys[] = {
     {.name = "mode",
@@ -134,12 +134,6 @@ static void run(struct test *test, struct param keys)
     scan_experiment_run(test, &experiment);
 }
 
-static void reproduce(struct repro *repro, struct param keys)
-{
-    struct scan_experiment experiment = experiment_of(keys);
-    scan_reproduce(repro, &experiment);
-}
-
 const struct kind scan_kind = {
     .name = "scan",
     .help =
@@ -153,5 +147,4 @@ const struct kind scan_kind = {
     .scales = size_or_group_scales,
     .demand = demand,
     .run = run,
-    .reproduce = reproduce,
 };

@@ -1,8 +1,9 @@
 #include "kinds/select/experiment.h"
 
+#include "device/recorder.h"
 #include "testlib/scan/scanner.h"
 
-struct trial {
+struct compaction {
     const struct select_experiment *experiment;
     struct kernel *mark;
     struct kernel *scatter;
@@ -36,36 +37,38 @@ uint64_t select_experiment_bytes(const struct select_experiment *experiment, con
     return problem->size * each + scan_totals_bytes(&shape, &ranking);
 }
 
-static void enqueue(struct test *test, const struct trial *trial)
+static void enqueue(struct test *test, const struct compaction *compaction)
 {
-    const struct select_problem *problem = &trial->experiment->problem;
-    const struct scan_shape *shape = &trial->scanner.shape;
+    const struct select_problem *problem = &compaction->experiment->problem;
+    const struct scan_shape *shape = &compaction->scanner.shape;
     const struct range *range = RANGE_1D(scan_range(shape, problem->size), shape->group);
     uint8_t limit[sizeof(uint64_t)];
     field_store(&problem->type.fields[0], select_limit(problem), limit);
     struct arg limit_arg = ARG_BYTES(limit, problem->type.element.size);
 
-    kernel_set_args(test, trial->mark,
-                    ARGS(ARG_BUFFER(trial->input), ARG_UINT(problem->size), limit_arg,
-                         ARG_UINT(problem->op == SELECT_UNIQUE), ARG_BUFFER(trial->ranks)));
-    kernel_launch(test, trial->mark, range, NULL);
-    scanner_enqueue(test, &trial->scanner, trial->ranks, guarded_buffer(test, 0), trial->ranks);
-    kernel_set_args(test, trial->scatter,
-                    ARGS(ARG_BUFFER(trial->input), ARG_UINT(problem->size), limit_arg,
-                         ARG_UINT(problem->op == SELECT_UNIQUE), ARG_BUFFER(trial->ranks),
-                         ARG_BUFFER(scanner_total(&trial->scanner)),
-                         ARG_UINT(problem->op == SELECT_PARTITION), ARG_UINT(trial->experiment->indexed),
-                         ARG_BUFFER(trial->output), ARG_BUFFER(trial->positions)));
-    kernel_launch(test, trial->scatter, range, NULL);
+    kernel_set_args(test, compaction->mark,
+                    ARGS(ARG_BUFFER(compaction->input), ARG_UINT(problem->size), limit_arg,
+                         ARG_UINT(problem->op == SELECT_UNIQUE), ARG_BUFFER(compaction->ranks)));
+    kernel_launch(test, compaction->mark, range, NULL);
+    scanner_enqueue(test, &compaction->scanner, compaction->ranks, guarded_buffer(test, 0),
+                    compaction->ranks);
+    kernel_set_args(test, compaction->scatter,
+                    ARGS(ARG_BUFFER(compaction->input), ARG_UINT(problem->size), limit_arg,
+                         ARG_UINT(problem->op == SELECT_UNIQUE), ARG_BUFFER(compaction->ranks),
+                         ARG_BUFFER(scanner_total(&compaction->scanner)),
+                         ARG_UINT(problem->op == SELECT_PARTITION), ARG_UINT(compaction->experiment->indexed),
+                         ARG_BUFFER(compaction->output), ARG_BUFFER(compaction->positions)));
+    kernel_launch(test, compaction->scatter, range, NULL);
     test_finish(test);
 }
 
-static bool check_count(struct test *test, const struct trial *trial)
+static bool check_count(struct test *test, const struct compaction *compaction)
 {
-    const struct select_problem *problem = &trial->experiment->problem;
+    const struct select_problem *problem = &compaction->experiment->problem;
     cl_uint got = 0;
-    buffer_read(test, scanner_total(&trial->scanner), 0, sizeof got, &got, NULL);
+    buffer_read(test, scanner_total(&compaction->scanner), 0, sizeof got, &got, NULL);
     uint64_t wanted = select_count((struct select_cursor){.problem = problem, .test = test});
+    recorder_expect(test, &got, &(cl_uint){(cl_uint)wanted}, sizeof got, sizeof got);
     if (got != wanted)
         test_observe(test, SYMPTOM_WRONG_DATA, test_rule(test),
                      "wrong count: %" PRIu64 " of %" PRIu64
@@ -76,26 +79,26 @@ static bool check_count(struct test *test, const struct trial *trial)
     return test_ok(test);
 }
 
-static bool check_output(struct test *test, const struct trial *trial)
+static bool check_output(struct test *test, const struct compaction *compaction)
 {
-    struct select_cursor cursor = {.problem = &trial->experiment->problem, .test = test};
+    struct select_cursor cursor = {.problem = &compaction->experiment->problem, .test = test};
     struct stream values = select_expected(&cursor);
     struct stream positions = select_expected_positions(&cursor);
-    if (!check_stream(test, trial->output, &values, 0))
+    if (!check_stream(test, compaction->output, &values, 0))
         return false;
-    if (!trial->experiment->indexed || check_stream(test, trial->positions, &positions, 0))
+    if (!compaction->experiment->indexed || check_stream(test, compaction->positions, &positions, 0))
         return true;
     test_detail(test, "these are the positions; the count and the elements are right");
     return false;
 }
 
-static void check_guards(struct test *test, const struct trial *trial)
+static void check_guards(struct test *test, const struct compaction *compaction)
 {
-    check_guard(test, trial->output, "the output");
-    check_guard(test, trial->positions, "the positions");
-    check_guard(test, trial->ranks, "the ranks");
-    check_guard(test, trial->input, "the input");
-    scanner_check_guards(test, &trial->scanner);
+    check_guard(test, compaction->output, "the output");
+    check_guard(test, compaction->positions, "the positions");
+    check_guard(test, compaction->ranks, "the ranks");
+    check_guard(test, compaction->input, "the input");
+    scanner_check_guards(test, &compaction->scanner);
 }
 
 static void skip_unless_possible(struct test *test, const struct select_experiment *experiment)
@@ -115,24 +118,25 @@ void select_experiment_run(struct test *test, const struct select_experiment *ex
     struct program_source source = select_program(problem, test_arena(test));
     struct program *program = program_build(test, &source);
     struct scan_problem ranking = select_ranking(problem);
-    struct trial trial = {.experiment = experiment};
-    trial.mark = kernel_create(test, program, "mark");
-    trial.scatter = kernel_create(test, program, "scatter");
-    scanner_init(test, &trial.scanner, &ranking, &experiment->method,
-                 min_u64(kernel_max_group(test, trial.mark), kernel_max_group(test, trial.scatter)));
-    trial.input = guarded_buffer(test, problem->size * problem->type.element.size);
-    trial.ranks = poisoned_buffer(test, problem->size * sizeof(cl_uint));
-    trial.output = poisoned_buffer(test, problem->size * problem->type.element.size);
-    trial.positions = poisoned_buffer(test, experiment->indexed ? problem->size * sizeof(cl_uint) : 0);
+    struct compaction compaction = {.experiment = experiment};
+    compaction.mark = kernel_create(test, program, "mark");
+    compaction.scatter = kernel_create(test, program, "scatter");
+    scanner_init(
+        test, &compaction.scanner, &ranking, &experiment->method,
+        min_u64(kernel_max_group(test, compaction.mark), kernel_max_group(test, compaction.scatter)));
+    compaction.input = guarded_buffer(test, problem->size * problem->type.element.size);
+    compaction.ranks = poisoned_buffer(test, problem->size * sizeof(cl_uint));
+    compaction.output = poisoned_buffer(test, problem->size * problem->type.element.size);
+    compaction.positions = poisoned_buffer(test, experiment->indexed ? problem->size * sizeof(cl_uint) : 0);
 
     struct select_cursor cursor = {.problem = problem, .test = test};
     struct stream input = select_input(&cursor);
-    upload_stream(test, trial.input, &input);
-    enqueue(test, &trial);
+    upload_stream(test, compaction.input, &input);
+    enqueue(test, &compaction);
     if (!test_ok(test))
         return;
-    if (check_count(test, &trial) && check_output(test, &trial))
-        check_guards(test, &trial);
+    if (check_count(test, &compaction) && check_output(test, &compaction))
+        check_guards(test, &compaction);
     else
-        diagnose_input(test, trial.input, &input);
+        diagnose_input(test, compaction.input, &input);
 }

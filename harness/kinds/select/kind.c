@@ -1,7 +1,7 @@
 #include "model/kind.h"
 #include "kinds/select/experiment.h"
 #include "testlib/rules.h"
-#include "testlib/scan/reproduce.h"
+#include "testlib/scan/shape.h"
 
 static const struct key select_keys[] = {
     {.name = "op",
@@ -82,28 +82,6 @@ static void run(struct test *test, struct param keys)
     select_experiment_run(test, &experiment);
 }
 
-static void reproduce(struct repro *repro, struct param keys)
-{
-    static const char *const operations[] = {"COPY_IF", "PARTITION", "UNIQUE"};
-    static const char *const amounts[] = {"HALF", "FEW", "MOST", "RUNS", "ALL", "NONE"};
-    struct select_experiment experiment = experiment_of(keys);
-    const struct select_problem *problem = &experiment.problem;
-    struct arena arena = {0};
-    struct program_source source = select_program(problem, &arena);
-    repro_string(repro, "select_source", source.text);
-    repro_string(repro, "select_options", source.options);
-    arena_release(&arena);
-
-    struct scan_problem ranking = select_ranking(problem);
-    scan_reproduce_scanner(repro, &ranking, &experiment.method);
-    scan_reproduce_type(repro, &problem->type);
-    repro_define(repro, "OPERATION", "%s", operations[problem->op]);
-    repro_define(repro, "KEEP", "%s", amounts[problem->keep]);
-    repro_define(repro, "INDEXED", "%d", experiment.indexed);
-    repro_define(repro, "STREAM", "UINT64_C(%#" PRIx64 ")", problem->stream);
-    repro_template(repro, "select/main.c");
-}
-
 const struct kind select_kind = {
     .name = "select",
     .help =
@@ -116,5 +94,4 @@ const struct kind select_kind = {
     .scales = size_or_group_scales,
     .demand = demand,
     .run = run,
-    .reproduce = reproduce,
 };

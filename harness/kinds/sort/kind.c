@@ -2,7 +2,6 @@
 #include "model/kind.h"
 
 #include "base/random.h"
-#include "kinds/sort/reproduce.h"
 #include "testlib/rules.h"
 #include "testlib/sort/layout.h"
 #include "testlib/sort/run.h"
@@ -61,5 +60,4 @@ const struct kind sort_kind = {
     .scales = size_or_group_scales,
     .demand = sort_demand,
     .run = run_sort,
-    .reproduce = sort_reproduce,
 };

@@ -1,3 +1,4 @@
+#include "device/recorder.h"
 #include "kinds/transfer/experiments.h"
 #include "testlib/mismatch.h"
 #include "testlib/pattern_data.h"
@@ -101,10 +102,18 @@ static void make_map(struct stage *stage, const struct move *move, uint8_t *host
         test_finish(test);
     if (!test_ok(test))
         return;
+    /* What the host makes of wrong bytes would be wrong in a reproducer on any driver, so that one ends here.
+     */
+    const uint8_t *model = stage->models[SPACE_BUFFER] + (reads ? move->from : move->to).origin[0];
+    if ((reads || move->call == CALL_MAP_WRITE) && recorder_is_on(test) && memcmp(mapped, model, size) != 0) {
+        recorder_expect(test, mapped, model, size, 1);
+        test_observe(test, SYMPTOM_WRONG_DATA, test_rule(test), "a mapping does not hold the buffer's bytes");
+    }
     if (reads)
         memcpy(host + move->to.origin[0], mapped, size);
     for (size_t at = 0; !reads && at < size; at++)
         mapped[at] = host[move->from.origin[0] + at] ^ (move->call == CALL_MAP_WRITE ? mapped[at] : 0);
+    recorder_store(test, reads ? host + move->to.origin[0] : mapped, size);
     buffer_unmap(test, buffer, mapped, NULL);
 }
 
@@ -113,10 +122,10 @@ static void make_fill(struct stage *stage, const struct move *move, const uint8_
 {
     uint8_t *pattern = stage->readback;
 
-    memcpy(pattern, host, move->pattern_size);
+    recorder_store(stage->test, memcpy(pattern, host, move->pattern_size), move->pattern_size);
     buffer_fill(stage->test, stage->buffers[SPACE_BUFFER], pattern, move->pattern_size, move->to.origin[0],
                 move->region[0], NULL);
-    memset(pattern, 0, move->pattern_size);
+    recorder_store(stage->test, memset(pattern, 0, move->pattern_size), move->pattern_size);
 }
 
 static void make_move(struct stage *stage, const struct move *move)
@@ -163,7 +172,8 @@ static void make_move(struct stage *stage, const struct move *move)
 /* Whole stores are read from offset 0, so a mistake in the moves' addressing cannot cancel itself out. */
 static void check_store(struct stage *stage, const struct store *store)
 {
-    struct mismatch mismatch = {.element = element_named("uchar"), .total = store->size, .name = store->name};
+    struct mismatch mismatch = {
+        .element = element_named("uchar"), .total = store->size, .name = store->name, .test = stage->test};
 
     if (store->buffer) {
         memset(stage->readback, 0, store->size);
@@ -211,7 +221,7 @@ static void run_round(struct stage *stage, uint64_t round)
     const struct store *host = &stage->stores[0];
 
     pattern_generate(pattern_origin(recipe->stream, SPACE_COUNT + 1 + round), 0, host->size, host->model);
-    memcpy(stage->host, host->model, host->size);
+    recorder_store(stage->test, memcpy(stage->host, host->model, host->size), host->size);
     make_move(stage, &move);
     move_model(&move, stage->models);
     /* The host's comes first: a blocking call must be done without any further one. */

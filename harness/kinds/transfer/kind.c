@@ -1,7 +1,6 @@
 #include "model/kind.h"
 #include "base/random.h"
 #include "kinds/transfer/experiments.h"
-#include "repro/repro.h"
 #include "testlib/rounds.h"
 
 #include <string.h>
@@ -127,53 +126,6 @@ static void run_transfer(struct test *test, struct param keys)
         transfer_against_model(test, &params);
 }
 
-static void spell_side(struct strbuf *out, const struct rect *side)
-{
-    strbuf_printf(out, "{{%zu, %zu, %zu}, %zu, %zu}, ", side->origin[0], side->origin[1], side->origin[2],
-                  side->row_pitch, side->slice_pitch);
-}
-
-static void spell_move(struct strbuf *out, const struct move *move)
-{
-    static const char *const calls[CALL_MIXED] = {"WRITE",      "READ",      "COPY",      "COPY",
-                                                  "FILL",       "MAP_READ",  "MAP_WRITE", "MAP_INVALIDATE",
-                                                  "WRITE_RECT", "READ_RECT", "COPY_RECT", "COPY_RECT"};
-    static const char *const spaces[SPACE_COUNT] = {"HOST", "BUFFER", "OTHER_BUFFER"};
-
-    strbuf_printf(out, " \\\n    {%s, %s, %s, ", calls[move->call], spaces[move->from_space],
-                  spaces[move->to_space]);
-    spell_side(out, &move->from);
-    spell_side(out, &move->to);
-    strbuf_printf(out, "{%zu, %zu, %zu}, %zu, %s},", move->region[0], move->region[1], move->region[2],
-                  move->pattern_size, move->blocking ? "CL_TRUE" : "CL_FALSE");
-}
-
-static void reproduce_transfer(struct repro *repro, struct param keys)
-{
-    struct transfer_params params = transfer_params_of(keys, repro->device);
-    uint64_t rounds = min_u64(repro_measured(repro, "moves", params.rounds), params.rounds);
-    struct strbuf moves = {0};
-
-    if (param_present(param_at(keys, "bench"))) {
-        spell_move(&moves, &(struct move){.call = CALL_COPY,
-                                          .from_space = SPACE_OTHER_BUFFER,
-                                          .to_space = SPACE_BUFFER,
-                                          .region = {params.recipe.size, 1, 1}});
-        rounds = 0;
-    }
-    for (uint64_t round = 0; round < rounds; round++) {
-        struct move move = move_draw(&params.recipe, round);
-        spell_move(&moves, &move);
-    }
-    repro_define(repro, "SIZE", "%zuULL", params.recipe.size);
-    repro_define(repro, "FLAGS", "%s", as_text(param_at(keys, "flags")));
-    repro_define(repro, "SUB_BUFFERS", "%d", params.target != TARGET_BUFFER);
-    repro_define(repro, "ONE_PARENT", "%d", params.target == TARGET_SIBLINGS);
-    repro_define(repro, "MOVES", "%s", strbuf_text(&moves));
-    strbuf_release(&moves);
-    repro_template(repro, "transfer.c");
-}
-
 const struct kind transfer_kind = {
     .name = "transfer",
     .help = "Makes seeded random legal transfers on buffers or sub-buffers. After each one it compares every "
@@ -185,5 +137,4 @@ const struct kind transfer_kind = {
     .scales = transfer_scales,
     .demand = transfer_demand,
     .run = run_transfer,
-    .reproduce = reproduce_transfer,
 };

@@ -2,6 +2,7 @@
  * takes from the machine. */
 #pragma once
 
+#include "device/recording.h"
 #include "model/kind.h"
 #include "supervisor/discovery/inventory.h"
 
@@ -27,6 +28,8 @@ struct pool_job {
     uint64_t allocation;      /* the pool sets these two as it goes through them */
     double longest_sleep;     /* in place of the default timeout; 0 for that */
     bool unoptimised;
+    const char *recording; /* this and `replay` as in struct job */
+    struct replay_choice replay;
     bool expects_hang; /* a baseline lists it as a hang, or it is a hang being shrunk */
     bool continues;    /* it must follow the slot's last job in the same worker */
 };

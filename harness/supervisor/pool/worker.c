@@ -41,6 +41,8 @@ void worker_run(struct worker *worker, const struct pool_job *job, uint64_t memo
                                               .seed = job->seed,
                                               .budget = memory,
                                               .unoptimised = job->unoptimised,
+                                              .recording = job->recording,
+                                              .replay = job->replay,
                                               .allocation = job->allocation});
     process_send(&worker->process, order);
     json_decref(order);

@@ -1,7 +1,6 @@
 #include "supervisor/triage/finding.h"
 
 #include "base/clock.h"
-#include "repro/repro.h"
 #include "supervisor/records.h"
 #include "supervisor/triage/rerun_line.h"
 #include "supervisor/triage/shrink_numbers.h"
@@ -114,7 +113,7 @@ bool finding_begin(struct finding *finding, struct run *run, const struct planne
     *finding = (struct finding){.run = run,
                                 .test = test,
                                 .prelude = prelude,
-                                .step = shrinkable && seconds > 0 ? STEP_SHRINK : STEP_DONE,
+                                .step = shrinkable && seconds > 0 ? STEP_SHRINK : STEP_REPRODUCER,
                                 .unrecorded = result_copy(result),
                                 .record = record_new(RECORD_FINDING),
                                 .deadline = clock_now() + seconds};
@@ -184,11 +183,27 @@ static void end_shrinking(struct finding *finding)
                    show_seconds(finding->run->request->shrink_time).text);
     if (shrinker->settings.count)
         add_detail(finding->record, "once shrunk: %s", shrinker->failure.result->message);
-    finding->step = optimisation_may_matter(shrinker) ? STEP_UNOPTIMISED : STEP_DONE;
+    finding->step = optimisation_may_matter(shrinker) ? STEP_UNOPTIMISED : STEP_REPRODUCER;
     /* The steps that follow get some time even where shrinking took all of it. */
     finding->deadline = fmax(finding->deadline, clock_now() + finding->run->request->shrink_time / 4);
     if (finding->unrecorded)
         file_by_cause(finding);
+}
+
+static bool needs_earlier_tests(const struct finding *finding)
+{
+    return finding->prelude.count || finding->shrinker.failure.result->after_earlier;
+}
+
+/* Recording is no part of shrinking, so it has no deadline. */
+static bool next_for_reproducer(struct finding *finding, struct job_sequence *sequence)
+{
+    const struct result *failure = finding->shrinker.failure.result;
+    const bool has_time = finding->run->request->shrink_time > 0 && clock_now() < finding->deadline;
+    if (finding->reproducer.stage == REPRODUCER_RECORD)
+        sequence->deadline = 0;
+    return !needs_earlier_tests(finding) && !failure->over_budget && !sequence->job.fails_allocations &&
+           reproducer_next(&finding->reproducer, &sequence->job, failure, has_time);
 }
 
 bool finding_next(struct finding *finding, struct job_sequence *sequence)
@@ -200,6 +215,8 @@ bool finding_next(struct finding *finding, struct job_sequence *sequence)
     if (finding->step == STEP_SHRINK)
         sequence->job = shrinker->candidate;
     sequence->job.unoptimised = finding->step == STEP_UNOPTIMISED;
+    if (finding->step == STEP_REPRODUCER && !next_for_reproducer(finding, sequence))
+        finding->step = STEP_DONE;
     return finding->step != STEP_DONE;
 }
 
@@ -232,41 +249,23 @@ void finding_learn(struct finding *finding, struct job_outcome outcome, double s
     if (finding->step == STEP_UNOPTIMISED) {
         if (outcome.result)
             learn_unoptimised(finding, outcome.result);
-        finding->step = STEP_DONE;
+        finding->step = STEP_REPRODUCER;
+    } else if (finding->step == STEP_REPRODUCER) {
+        if (finding->reproducer.stage == REPRODUCER_RECORD)
+            finding->deadline = fmax(finding->deadline, clock_now() + finding->run->request->shrink_time / 4);
+        reproducer_learn(&finding->reproducer, finding->shrinker.failure.result, outcome.result);
     }
     job_outcome_release(&outcome);
 }
 
-static json_t *measurements_in(struct record_list records)
-{
-    json_t *numbers = json_object();
-    for (size_t i = 0; i < records.count; i++) {
-        const struct measurement *measured = &records.items[i]->measurement;
-        if (records.items[i]->type == RECORD_MEASUREMENT && (measured->has_value || measured->is_limit))
-            json_object_set_new(numbers, measured->name,
-                                measured->is_limit ? json_u64(measured->achieved)
-                                                   : json_real(measured->value));
-    }
-    return numbers;
-}
-
 static void add_reproducer(struct finding *finding)
 {
-    const struct pool_job *job = &finding->shrinker.smallest;
-    const struct job_outcome *outcome = &finding->shrinker.failure;
-    if (finding->prelude.count || outcome->result->after_earlier) {
+    if (needs_earlier_tests(finding))
         add_detail(finding->record,
                    "no standalone reproducer: the test needs earlier ones, as in the rerun line");
-        return;
-    }
-    json_t *measurements = measurements_in(outcome->records);
-    const struct repro_failure failure = {
-        .message = outcome->result->message, .call = outcome->result->call, .measurements = measurements};
-    char *source = repro_write(job->spec, &job->device->info, job->seed, &failure);
-    if (source)
-        finding->record->finding.reproducer = arena_strdup(&finding->record->arena, source);
-    free(source);
-    json_decref(measurements);
+    else
+        reproducer_write(&finding->reproducer, &finding->shrinker.smallest, &finding->shrinker.failure,
+                         &finding->run->output, finding->record);
 }
 
 static void add_debug_line(struct finding *finding)
@@ -309,4 +308,5 @@ void finding_end(struct finding *finding)
     if (finding->record)
         record_finding(finding);
     shrinker_release(&finding->shrinker);
+    reproducer_release(&finding->reproducer);
 }

@@ -6,11 +6,13 @@
  * --resume read from the journal is not recorded again. */
 #pragma once
 
+#include "supervisor/triage/reproducer.h"
 #include "supervisor/triage/shrinker.h"
 
 enum finding_step {
     STEP_SHRINK,
     STEP_UNOPTIMISED,
+    STEP_REPRODUCER,
     STEP_DONE
 };
 
@@ -22,6 +24,7 @@ struct finding {
     struct result *unrecorded; /* the result, while its signature is not known */
     struct record *record;     /* NULL once the failure has joined another finding */
     struct shrinker shrinker;
+    struct reproducer reproducer;
     double deadline;
 };
 

@@ -1,5 +1,6 @@
 #include "testlib/sort/check.h"
 
+#include "device/recorder.h"
 #include "testlib/sort/ledger.h"
 #include "testlib/sort/oracle.h"
 #include "testlib/stream.h"
@@ -8,7 +9,8 @@
 #include <string.h>
 
 enum {
-    CHUNK = 256 * SORT_BLOCK
+    CHUNK = 256 * SORT_BLOCK,
+    MOST_RECORDED = 1 << 24 /* elements */
 };
 
 struct check {
@@ -19,6 +21,7 @@ struct check {
     struct sort_oracle oracle;
     struct ledger *ledger; /* only in the second pass, after wrong keys */
     uint64_t poisoned;
+    struct sort_element *sorted; /* for a reproducer, until the first wrong element is found */
 };
 
 /* The chunk is poisoned first, so that a read that does nothing cannot pass on what the host had there. */
@@ -27,6 +30,50 @@ static void read_chunk(struct test *test, struct buffer *buffer, size_t element_
 {
     memset(chunk, POISON_BYTE, count * element_size);
     buffer_read(test, buffer, first * element_size, count * element_size, chunk, NULL);
+}
+
+static int compare_elements(const void *one, const void *other, void *params)
+{
+    const struct sort_element *a = one, *b = other;
+    const uint64_t field_a = sort_field(params, a->key), field_b = sort_field(params, b->key);
+    if (field_a == field_b)
+        return a->value < b->value ? -1 : a->value > b->value;
+    return (field_a < field_b) == ((const struct sort_params *)params)->descending ? 1 : -1;
+}
+
+/* The oracle needs no sorted copy, but a reproducer compares with one. */
+static struct sort_element *sort_on_host(struct test *test, const struct sort_params *params)
+{
+    struct sort_element *sorted = arena_alloc(test_arena(test), params->size, sizeof *sorted);
+    for (uint64_t i = 0; i < params->size; i++)
+        sorted[i] = (struct sort_element){sort_key_at(params, i), i};
+    qsort_r(sorted, params->size, sizeof *sorted, compare_elements, (void *)params);
+    return sorted;
+}
+
+/* Without values the sort need not be stable, so keys that agree in the sorted bits may stand in any order.
+ */
+static bool has_one_place(const struct check *check, uint64_t index)
+{
+    const struct sort_params *params = check->params;
+    const uint64_t field = sort_field(params, check->sorted[index].key);
+    return params->pairs || params->end_bit - params->begin_bit == sort_key_bits(params) ||
+           ((index == 0 || sort_field(params, check->sorted[index - 1].key) != field) &&
+            (index + 1 == params->size || sort_field(params, check->sorted[index + 1].key) != field));
+}
+
+static void expect_sorted(struct check *check, uint64_t first, size_t count, const uint8_t *got, size_t width,
+                          bool are_values)
+{
+    for (size_t i = 0; check->sorted && i < count; i++) {
+        const struct sort_element *element = &check->sorted[first + i];
+        uint8_t wanted[sizeof(uint64_t)];
+        sort_pack(are_values ? &element->value : &element->key, width, 1, wanted);
+        if (has_one_place(check, first + i) && memcmp(got + i * width, wanted, width) != 0) {
+            recorder_expect(check->test, got + i * width, wanted, width, width);
+            check->sorted = NULL;
+        }
+    }
 }
 
 static void read_output(struct check *check, void (*visit)(struct check *, const uint64_t *keys,
@@ -45,6 +92,8 @@ static void read_output(struct check *check, void (*visit)(struct check *, const
             read_chunk(check->test, check->output.values, value_size, first, count, value_chunk);
         if (!test_ok(check->test))
             break;
+        expect_sorted(check, first, count, key_chunk, key_size, false);
+        expect_sorted(check, first, value_size ? count : 0, value_chunk, value_size, true);
         for (size_t done = 0; done < count; done += SORT_BLOCK) {
             uint64_t keys[SORT_BLOCK];
             uint64_t values[SORT_BLOCK];
@@ -191,6 +240,8 @@ bool sort_check(struct test *test, const struct sort_params *params, const struc
                 struct sort_buffers output, uint64_t input_hash)
 {
     struct check check = {test, params, layout, output, .oracle = {.params = params}};
+    if (recorder_is_on(test) && params->size <= MOST_RECORDED)
+        check.sorted = sort_on_host(test, params);
     read_output(&check, feed_oracle);
     bool complete = test_ok(test);
     if (!complete) {

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "device/kernel.h"
+#include "device/recorder.h"
 #include "testlib/rounds.h"
 #include "testlib/sort/check.h"
 #include "testlib/sort/launches.h"
@@ -49,7 +50,7 @@ static void create_kernels(struct test *test, struct sort *sort)
     uint64_t group = sort->layout.group;
     sort->layout = sort_layout_of(&sort->params, test_device(test), limit);
     if (test_ok(test) && sort->layout.group != group)
-        test_measure(test, SORT_KERNEL_LIMIT, (double)limit, "work-items");
+        test_measure(test, "kernel_work_group_size", (double)limit, "work-items");
 }
 
 static void create_buffers(struct test *test, struct sort *sort)
@@ -182,6 +183,8 @@ static void check(struct test *test, void *state)
     struct sort *sort = state;
     cl_uint launched = 0;
     buffer_read(test, sort->launch_count, 0, sizeof launched, &launched, NULL);
+    recorder_expect(test, &launched, &(cl_uint){(cl_uint)sort->launches.count}, sizeof launched,
+                    sizeof launched);
     bool all_ran = !test_ok(test) || launched == sort->launches.count;
 
     if (sort_check(test, &sort->params, &sort->layout, sort->places[SORT_OUTPUT], sort->input_hash)) {

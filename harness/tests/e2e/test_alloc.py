@@ -175,7 +175,7 @@ def test_an_image_past_the_limit_must_not_be_created(clconform):
     run = clconform("--filter", test_id, *BRIEFLY, faulty="image-size-not-enforced")
 
     assert (run.results[test_id]["verdict"], run.results[test_id]["code"]) == ("fail", "CL_SUCCESS")
-    assert "returned 0" in clconform.reproduce(run.reproducers[0], faulty="image-size-not-enforced").stdout
+    assert "got 0" in clconform.reproduce(run.reproducers[0], faulty="image-size-not-enforced").stdout
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_mode_gives_the_listed_verdicts(clconform, catch):
         assert run.reproducers
         for source in run.reproducers:
             assert clconform.reproduce(source, env=catch.env).returncode == 0 or pocl_fails_too(clconform, catch)
-            assert clconform.reproduce(source, faulty=catch.mode, env=catch.env).returncode != 0
+            assert clconform.reproduce(source, faulty=catch.mode, env=catch.env).returncode not in (0, 2)
 
 
 def test_lists_expect_a_finding_for_each_defect_and_no_failure_of_a_lawful_mode():

@@ -33,8 +33,9 @@ static size_t prepare_all(const struct plan *plan, const json_t *info)
         const struct spec *spec = plan_spec(plan, i, &arena);
         struct result *obstacle = job_prepare(&job, spec, &device, 1, 8 * GIB);
         runnable += !obstacle;
-        if (!obstacle && strcmp(spec->name, last_case) != 0) {
-            free(repro_write(spec, &device.info, 1, &(struct repro_failure){.message = "wrong", .call = ""}));
+        if (!obstacle && spec->kind->reproduce && strcmp(spec->name, last_case) != 0) {
+            free(repro_from_template(spec, &device.info, 1,
+                                     &(struct repro_failure){.message = "wrong", .call = ""}));
             last_case = arena_strdup(&texts, spec->name);
         }
         result_free(obstacle);

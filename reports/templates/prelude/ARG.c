@@ -1,2 +1,1 @@
-#define ARG(kernel, index, value)                                                                            \
-    CHECK(clSetKernelArg(kernel, index, sizeof(value), &(__typeof__(value)){value}))
+#define ARG(kernel, i, value) OK(clSetKernelArg(kernel, i, sizeof(value), &(__typeof__(value)){value}))

@@ -1,6 +1,3 @@
 #define CHECK(call)                                                                                          \
-    do {                                                                                                     \
-        const cl_int returned = (call);                                                                      \
-        if (returned != CL_SUCCESS)                                                                          \
-            FAIL("line %d: %s gave error %d", __LINE__, #call, returned);                                    \
-    } while (0)
+    ((err = (call)) ? END(is_resource_error(err) ? 2 : 1, "error %d in line %d: %s", err, __LINE__, #call)   \
+                    : (void)0)

@@ -1,1 +1,1 @@
-#define FAIL(...) (printf("FAIL: " __VA_ARGS__), puts(""), fflush(stdout), _exit(1))
+#define FAIL(...) END(1, "FAIL: " __VA_ARGS__)

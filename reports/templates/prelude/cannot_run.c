@@ -1,6 +1,1 @@
-static _Noreturn void cannot_run(const char *why)
-{
-    printf("cannot run here: %s\n", why);
-    fflush(stdout);
-    _exit(2);
-}
+#define cannot_run(why) END(2, "cannot run here: %s", why)

@@ -1,0 +1,355 @@
+#include "repro/print.h"
+
+#include "device/recorder.h"
+#include "repro/printer.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What one pass through the entries has to remember. */
+struct progress {
+    const bool *kept;
+    bool *is_released; /* by node: an event that needs a variable of its own */
+    size_t counts[OBJECT_TYPE_COUNT + 1];
+    size_t event_count;
+    bool has_judged;
+};
+
+static const char *new_name(struct printer *printer, struct progress *progress, enum object_type type,
+                            const char *word)
+{
+    return TEXT("%s%zu", word, ++progress->counts[type]);
+}
+
+/* open_device() makes the same. */
+static const char *name_from_main(const struct printer *printer, const struct progress *progress,
+                                  const struct entry *entry)
+{
+    const struct operand *operands = entry->operands;
+    if (entry->code || (entry->flags & (ENTRY_RETURNED | ENTRY_JUDGED)) != ENTRY_RETURNED)
+        return NULL;
+    if (entry->call == CALL_clCreateContext && !progress->counts[OBJECT_CONTEXT] && operands[2].count == 1 &&
+        operands[2].items[0].node == NODE_DEVICE && !operands[3].number)
+        return "context";
+    const char *context = printer->names[operands[0].node];
+    const bool is_plain_queue =
+        entry->call == CALL_clCreateCommandQueue && operands[1].node == NODE_DEVICE && !operands[2].number;
+    return is_plain_queue && !progress->counts[OBJECT_QUEUE] && context && strcmp(context, "context") == 0
+               ? "queue"
+               : NULL;
+}
+
+static const char *spell_event(struct printer *printer, struct progress *progress, const struct entry *entry)
+{
+    if (!entry->event)
+        return "NULL";
+    const char **name = &printer->names[entry->event];
+    *name = progress->is_released[entry->event] ? new_name(printer, progress, OBJECT_EVENT, "event")
+                                                : TEXT("events[%zu]", progress->event_count++);
+    if (progress->is_released[entry->event])
+        print_line(printer, "cl_event %s = NULL;", *name);
+    return TEXT("&%s", *name);
+}
+
+static const char *spell_room(struct printer *printer, struct progress *progress, const struct entry *entry,
+                              enum object_type type)
+{
+    if (!entry->made)
+        return "NULL";
+    const char *list = new_name(printer, progress, type, TEXT("%ss", object_classes[type].name));
+    print_line(printer, "%s%s[%zu] = {0};", object_classes[type].c_type, list, entry_made_count(entry));
+    for (size_t i = 0; i < entry_made_count(entry); i++)
+        printer->names[entry->made + i] = TEXT("%s[%zu]", list, i);
+    return list;
+}
+
+static const char *spell_call(struct printer *printer, struct progress *progress, const struct entry *entry)
+{
+    const char *arguments = "";
+    for (size_t i = 0; i < entry->count; i++) {
+        const struct call_parameter *parameter = &call_rows[entry->call].parameters[i];
+        const char *text = parameter->type == PARAMETER_EVENT_OUT ? spell_event(printer, progress, entry)
+                           : parameter->type == PARAMETER_OBJECTS_OUT
+                               ? spell_room(printer, progress, entry, parameter->object)
+                               : spell_operand(printer, parameter, &entry->operands[i]);
+        arguments = TEXT("%s%s%s", arguments, i ? ", " : "", text);
+    }
+    return TEXT("%s(%s)", call_rows[entry->call].name, arguments);
+}
+
+/* For ARG(): a buffer, or an integer of 4 or 8 bytes. NULL for any other argument. */
+static const char *spell_plain_argument(struct printer *printer, const struct entry *entry)
+{
+    const struct operand *value = &entry->operands[3];
+    const uint64_t size = entry->operands[2].number;
+    if (value->count == 1 && size == sizeof(cl_mem))
+        return value->items[0].node ? spell_place(printer, value->items) : "(cl_mem)NULL";
+    if (!value->data.bytes || value->data.size != size || (size != 4 && size != 8))
+        return NULL;
+    const char *number =
+        value->formula ? spell_number(printer, value) : spell_elements(printer, &value->data, size);
+    return TEXT(strchr(number, ' ') ? "(%s)(%s)" : "(%s)%s", unsigned_type(size), number);
+}
+
+/* A call that was valid on the device that failed need not be so on another. */
+static void print_limits(struct printer *printer, const struct entry *entry)
+{
+    const struct operand *operands = entry->operands;
+    const struct operand *list = &operands[entry->call == CALL_clCreateSubBuffer ? 3 : 5];
+    uint64_t product = 1;
+    bool is_literal = true;
+    for (size_t i = 0; i < list->count; i++) {
+        product = capped_product(product, list->items[i].number);
+        is_literal &= printer->has_fixed_numbers || !list->items[i].formula;
+    }
+    if (entry->call == CALL_clCreateBuffer && !operands[2].formula)
+        print_line(printer, "NEED(max_alloc >= %s);", spell_number(printer, &operands[2]));
+    if (entry->call == CALL_clCreateSubBuffer && list->count &&
+        (printer->has_fixed_numbers || !list->items[0].formula))
+        print_line(printer, "NEED(%" PRIu64 "U %% align == 0);", list->items[0].number);
+    if (entry->call == CALL_clEnqueueNDRangeKernel && list->count && is_literal && product > 1)
+        print_line(printer, "NEED(kernel_limit(%s) >= %" PRIu64 "U);", spell_place(printer, &operands[1]),
+                   product);
+    if (entry->call == CALL_clBuildProgram && strstr(strbuf_text(printer->globals), "double"))
+        print_line(printer, "NEED(has_extension(\"cl_khr_fp64\"));");
+}
+
+/* The macro that takes the code of a call which is not judged. */
+static const char *macro_for(const struct printer *printer, const struct entry *entry)
+{
+    const enum symptom symptom = printer->recording->symptom;
+    if (entry->code)
+        return "REFUSED";
+    return entry->flags & ENTRY_MAY_FAIL && (symptom == SYMPTOM_CRASH || symptom == SYMPTOM_HANG) ? "MAY_FAIL"
+                                                                                                  : "OK";
+}
+
+static void print_creation(struct printer *printer, struct progress *progress, const struct entry *entry,
+                           const char *call)
+{
+    const struct call_row *row = &call_rows[entry->call];
+    const struct object_class *class = &object_classes[row->returns];
+    const char *name =
+        new_name(printer, progress, row->returns,
+                 parameter_named(entry->call, "image_format") < MOST_PARAMETERS ? "image" : class->name);
+    const bool is_judged = entry->flags & ENTRY_JUDGED;
+    print_line(printer, "%s%s = %s%s;", class->c_type, name,
+               is_judged && progress->has_judged ? "err ? NULL : " : "", call);
+    printer->names[entry->made] = name;
+    if (row->returns == OBJECT_SVM ||
+        entry->operands[parameter_of_type(entry->call, PARAMETER_ERRCODE)].number)
+        print_line(printer, "err = %s ? CL_SUCCESS : CL_OUT_OF_RESOURCES;", name);
+    if (!is_judged && row->returns != OBJECT_ADDRESS)
+        print_line(printer, "%s(err);", macro_for(printer, entry));
+}
+
+static void print_call(struct printer *printer, struct progress *progress, const struct entry *entry)
+{
+    const struct call_row *row = &call_rows[entry->call];
+    const bool is_judged = entry->flags & ENTRY_JUDGED;
+    const char *from_main = name_from_main(printer, progress, entry);
+    if (from_main) {
+        printer->names[entry->made] = from_main;
+        progress->counts[row->returns]++;
+        return;
+    }
+    if (is_judged && check_allows(printer->recording->check, CL_SUCCESS) &&
+        printer->recording->check->count == 3)
+        print_limits(printer, entry);
+    if (printer->recording->symptom == SYMPTOM_HANG &&
+        (!(entry->flags & ENTRY_RETURNED) || is_command(entry) || is_call(entry, CALL_clFinish) ||
+         is_call(entry, CALL_clWaitForEvents) || is_call(entry, CALL_clBuildProgram)))
+        print_line(printer, "WATCH(\"%s\");", row->name);
+    const bool is_plain = !is_judged && strcmp(macro_for(printer, entry), "OK") == 0;
+    const char *value =
+        is_plain && entry->call == CALL_clSetKernelArg ? spell_plain_argument(printer, entry) : NULL;
+    if (value) {
+        print_line(printer, "ARG(%s, %" PRIu64 ", %s);", spell_place(printer, &entry->operands[0]),
+                   entry->operands[1].number, value);
+        return;
+    }
+    const char *call = spell_call(printer, progress, entry);
+    if (row->returns == OBJECT_NOTHING)
+        print_line(printer, "%s;", call);
+    else if (row->returns != OBJECT_CODE)
+        print_creation(printer, progress, entry, call);
+    else if (is_judged)
+        print_line(printer, "err = %s%s;", progress->has_judged ? "err ? err : " : "", call);
+    else
+        print_line(printer, "%s(%s);", macro_for(printer, entry), call);
+    progress->has_judged |= is_judged;
+}
+
+static void print_code_check(struct printer *printer, const struct progress *progress,
+                             const struct entry *check)
+{
+    for (const struct entry *entry = printer->recording->entries; entry < check; entry++)
+        if (entry->flags & ENTRY_JUDGED && entry->event && (!entry->code || check->flags & ENTRY_IN_EVENT) &&
+            progress->kept[entry - printer->recording->entries])
+            print_line(printer, "err = err ? err : failure_among(&%s, 1);", printer->names[entry->event]);
+    const char *holds = "";
+    bool allows_refusal = true;
+    for (size_t i = 2; i < check->count; i++) {
+        const cl_int code = (cl_int)check->operands[i].number;
+        const struct shown name = show_code(code);
+        holds = TEXT("%s%serr == %s", holds, *holds ? " || " : "",
+                     *name.text == 'C' ? name.text : TEXT("%" PRId32, code));
+        allows_refusal &= is_resource_error(code);
+    }
+    if (!(check->flags & ENTRY_NO_REFUSAL))
+        print_line(printer,
+                   check->count == 3 && !allows_refusal ? "NEED(!is_resource_error(err));%.0s"
+                                                        : "NEED(!is_resource_error(err) || %s);",
+                   holds);
+    print_line(printer, "EXPECT(%s, \"got %%d\", err);", holds);
+}
+
+static void print_wait(struct printer *printer, const struct entry *check, const char *holds)
+{
+    if (check->flags & ENTRY_WAITS) {
+        print_line(printer, "for (int tries = 0; tries < 1000 && !(%s); tries++)", holds);
+        print_line(printer, "    usleep(10000);");
+    }
+}
+
+static void print_bytes_check(struct printer *printer, const struct entry *check)
+{
+    const struct operand *place = &check->operands[0];
+    const size_t width = check->operands[1].number;
+    const char *type = unsigned_type(width);
+    if (place->size <= 64 && (place->data.form == DATA_BYTES || width > 1)) {
+        print_line(printer, "const %s want[] = {%s};", type, spell_elements(printer, &place->data, width));
+    } else {
+        print_line(printer, "%s *want = host_memory(%" PRIu64 ");", type, place->size);
+        print_store(printer, "want", &place->data);
+    }
+    print_line(printer, "const %s *got = (void *)(%s);", type, spell_place(printer, place));
+    print_wait(printer, check, TEXT("memcmp(got, want, %" PRIu64 ") == 0", place->size));
+    print_line(printer, "for (size_t i = 0; i < %" PRIu64 "; i++)", place->size / width);
+    print_line(
+        printer,
+        "    EXPECT(got[i] == want[i], \"[%%zu] is %%#llx, not %%#llx\", i, 0ULL + got[i], 0ULL + want[i]);");
+}
+
+static void print_range_check(struct printer *printer, const struct entry *check)
+{
+    const struct operand *place = &check->operands[0];
+    const enum number_class class = (enum number_class)check->operands[1].number;
+    const char *type = unsigned_type(place->size);
+    type = class == NUMBER_FLOAT    ? (place->size == 4 ? "cl_float" : "cl_double")
+           : class == NUMBER_SIGNED ? TEXT("cl_%s", type + strlen("cl_u"))
+                                    : type;
+    long double bounds[2];
+    const char *texts[2];
+    data_fill(&check->operands[2].data, bounds);
+    for (size_t i = 0; i < 2; i++)
+        texts[i] = isinf(bounds[i])
+                       ? (bounds[i] < 0 ? "-1 / 0.0" : "1 / 0.0")
+                       : TEXT(class == NUMBER_FLOAT || fabsl(bounds[i]) > INT32_MAX ? "%#.21LgL" : "%.0Lf",
+                              bounds[i]);
+    const char *holds = isnan(bounds[0])         ? "*got != *got"
+                        : bounds[0] == bounds[1] ? TEXT("*got == %s", texts[0])
+                        : class == NUMBER_UNSIGNED && bounds[1] >= ldexpl(1, 8 * (int)place->size) - 1
+                            ? TEXT("*got >= %s", texts[0])
+                            : TEXT("%s <= *got && *got <= %s", texts[0], texts[1]);
+    print_line(printer, "const volatile %s *got = (void *)(%s);", type, spell_place(printer, place));
+    print_wait(printer, check, holds);
+    print_line(printer, "EXPECT(%s, \"got %%.20Lg\", (long double)*got);", holds);
+}
+
+static void print_entry(struct printer *printer, struct progress *progress, const struct entry *entry)
+{
+    const struct operand *operands = entry->operands;
+    const bool checks_data = entry->type == ENTRY_CHECK_BYTES || entry->type == ENTRY_CHECK_RANGE;
+    /* A command may fail for lack of resources although every call has succeeded. */
+    if (checks_data && progress->event_count && !printer->recording->has_failed_user_event)
+        print_line(printer, "OK(failure_among(events, %zu));", progress->event_count);
+    switch (entry->type) {
+    case ENTRY_CALL:
+        print_call(printer, progress, entry);
+        break;
+    case ENTRY_HOST_MEMORY:
+        printer->names[entry->made] = new_name(printer, progress, OBJECT_TYPE_COUNT, "host");
+        print_line(printer, "char *%s = host_memory(%s);", printer->names[entry->made],
+                   spell_number(printer, operands));
+        break;
+    case ENTRY_STORE:
+        if (progress->has_judged)
+            print_line(printer, "if (!err) {");
+        print_store(printer, spell_place(printer, operands), &operands->data);
+        if (progress->has_judged)
+            print_line(printer, "}");
+        break;
+    case ENTRY_PAUSE:
+        print_line(printer, "usleep(%" PRIu64 ");", operands->number);
+        break;
+    case ENTRY_NEED:
+        if (entry->count > 1)
+            print_line(printer, "NEED(%s);",
+                       spell_condition(printer, operands->data.bytes, operands + 1, entry->count - 1));
+        break;
+    case ENTRY_CHECK_THAT:
+        print_line(printer, "EXPECT(%s, \"it is not so\");",
+                   spell_condition(printer, operands->data.bytes, operands + 1, entry->count - 1));
+        break;
+    case ENTRY_CHECK_CODES:
+        print_code_check(printer, progress, entry);
+        break;
+    case ENTRY_CHECK_BYTES:
+        print_bytes_check(printer, entry);
+        break;
+    case ENTRY_CHECK_RANGE:
+        print_range_check(printer, entry);
+        break;
+    default:
+        break;
+    }
+}
+
+/* Looks at all the entries before the first is printed. */
+static void prepare(struct printer *printer, struct progress *progress)
+{
+    const struct recording *recording = printer->recording;
+    uint32_t version = 0;
+    for (const struct entry *entry = recording->entries; entry < recording->entries + recording->count;
+         entry++) {
+        if (!progress->kept[entry - recording->entries])
+            continue;
+        printer->has_fixed_numbers |= entry->type == ENTRY_FIX_NUMBERS ||
+                                      (entry->type >= ENTRY_CHECK_BYTES && entry->type != ENTRY_CHECK_THAT);
+        progress->is_released[entry->operands[0].node] |= is_call(entry, CALL_clReleaseEvent);
+        if (entry->type == ENTRY_NEED && entry->count == 1)
+            print_line(printer, "NEED(%s);", entry->operands->data.bytes);
+        if (entry->type == ENTRY_CALL)
+            version = (uint32_t)max_u64(version, call_rows[entry->call].since);
+    }
+    if (version > 110)
+        print_line(printer, "NEED(version() >= %" PRIu32 ");", version);
+}
+
+bool print_recording(const struct recording *recording, const bool *kept, struct strbuf *code,
+                     struct strbuf *data_file)
+{
+    struct printer printer = {recording, .globals = code, .data_file = data_file};
+    struct progress progress = {kept, .is_released =
+                                          arena_alloc(&printer.arena, recording->node_count, sizeof(bool))};
+    printer.names = arena_alloc(&printer.arena, recording->node_count, sizeof *printer.names);
+    printer.names[NODE_PLATFORM] = "platform_of(device)";
+    printer.names[NODE_DEVICE] = "device";
+    prepare(&printer, &progress);
+    for (size_t i = 0; i < recording->count; i++)
+        if (kept[i])
+            print_entry(&printer, &progress, &recording->entries[i]);
+    if (!recording->check && recording->symptom != SYMPTOM_CRASH && recording->symptom != SYMPTOM_HANG)
+        print_line(
+            &printer,
+            "END(2, \"these were the test's calls: compare what they did with the comment at the top\");");
+
+    strbuf_add(code, "\nstatic void reproduce(void)\n{\n");
+    if (progress.event_count)
+        strbuf_printf(code, "    cl_event events[%zu] = {0};\n", progress.event_count);
+    strbuf_printf(code, "%s}\n", strbuf_text(&printer.body));
+    strbuf_release(&printer.body);
+    arena_release(&printer.arena);
+    return !printer.lacks_data;
+}

@@ -1,0 +1,36 @@
+/* What print.c and operands.c share. Nothing else includes this. */
+#pragma once
+
+#include "device/recording.h"
+
+struct printer {
+    const struct recording *recording;
+    const char **names; /* by node */
+    bool has_fixed_numbers;
+    struct strbuf *globals;
+    struct strbuf *data_file;
+    struct strbuf body;
+    size_t text_count;
+    bool lacks_data;
+    struct arena arena;
+};
+
+/* Adds a line to the body, wrapped where it is long. */
+void print_line(struct printer *printer, const char *format, ...) PRINTF_LIKE(2);
+#define TEXT(...) arena_printf(&printer->arena, __VA_ARGS__)
+
+/* Each returns a C expression. */
+const char *spell_number(struct printer *printer, const struct operand *operand);
+const char *spell_place(struct printer *printer, const struct operand *place);
+const char *spell_operand(struct printer *printer, const struct call_parameter *parameter,
+                          const struct operand *operand);
+/* With the operands from `operands` on in place of its $o, $p and $h. */
+const char *spell_condition(struct printer *printer, const char *condition, const struct operand *operands,
+                            size_t count);
+/* "cl_uint" for 4. */
+const char *unsigned_type(size_t width);
+/* "1, 2, 3", for an array of unsigned elements. */
+const char *spell_elements(struct printer *printer, const struct data *data, size_t width);
+
+/* Adds the statements that put the data at `place`, a `char *`. */
+void print_store(struct printer *printer, const char *place, const struct data *data);

@@ -1,0 +1,1 @@
+#define NEED(holds) ((holds) ? (void)0 : END(2, "cannot run here: needs %s", #holds))

@@ -1,0 +1,9 @@
+#include <libgen.h>
+/* DATA_FILE lies beside this file, or else in the current folder. */
+static void load(void *out, size_t size, long offset)
+{
+    FILE *data = fopen(formatted("%s/%s", dirname((char[]){__FILE__}), DATA_FILE), "rb");
+    data = data ? data : fopen(DATA_FILE, "rb");
+    NEED(data && fseek(data, offset, SEEK_SET) == 0 && fread(out, 1, size, data) == size);
+    fclose(data);
+}

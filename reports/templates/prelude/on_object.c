@@ -1,0 +1,4 @@
+static void on_object(void *object, void *log)
+{
+    log_callback(log, 0);
+}
