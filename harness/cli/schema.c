@@ -277,6 +277,7 @@ static json_t *kind_schema(struct schema *schema, const struct kind *kind)
     json_object_update_new(row_keys, members(schema, kind->keys, true));
     json_object_set_new(row_keys, "name", with_help(reference_to("name"), case_keys, "name"));
     json_object_set_new(row_keys, "about", member_schema(schema, keys_find(case_keys, "about"), false));
+    json_object_set_new(row_keys, "cause", member_schema(schema, keys_find(case_keys, "cause"), false));
     json_object_set_new(row_keys, "profile", member_schema(schema, keys_find(case_keys, "profile"), false));
     json_object_set_new(row_keys, "edition", member_schema(schema, keys_find(case_keys, "edition"), false));
 
@@ -337,6 +338,7 @@ int schema_command(void)
                                    "suite", with_help(reference_to("name"), file_keys, "suite"), "anchors",
                                    with_help(json_object(), file_keys, "anchors"), "cases",
                                    with_help(list_of(case_schema(&schema), false), file_keys, "cases"));
+    json_object_set_new(properties, "about", member_schema(&schema, keys_find(file_keys, "about"), false));
     json_object_set_new(properties, "edition",
                         member_schema(&schema, keys_find(file_keys, "edition"), false));
     json_t *root = json_pack("{s:s,s:s}", "$schema", "http://json-schema.org/draft-07/schema#", "title",
