@@ -92,15 +92,15 @@ static void *next_definition(void *_Atomic *known, const char *name)
 
 /* Looked up before main() where possible: a dlsym() within the realloc() of dlerror() would free the very
  * message that is being written. */
-#define INTERPOSE(type, name, parameters, arguments, bytes, failure) \
-    static void *_Atomic next_##name; \
-    __attribute__((constructor)) static void find_##name(void) \
-    { \
-        next_definition(&next_##name, #name); \
-    } \
-    type name parameters \
-    { \
-        __typeof__(name) *next = (__typeof__(name) *)next_definition(&next_##name, #name);                         \
+#define INTERPOSE(type, name, parameters, arguments, bytes, failure)                                         \
+    static void *_Atomic next_##name;                                                                        \
+    __attribute__((constructor)) static void find_##name(void)                                               \
+    {                                                                                                        \
+        next_definition(&next_##name, #name);                                                                \
+    }                                                                                                        \
+    type name parameters                                                                                     \
+    {                                                                                                        \
+        __typeof__(name) *next = (__typeof__(name) *)next_definition(&next_##name, #name);                   \
         if (!next || fails(bytes, __builtin_return_address(0)))                                              \
             return failure;                                                                                  \
         return next arguments;                                                                               \
