@@ -74,7 +74,7 @@ static json_t *particulars_of(struct page *page, const struct report_test *test)
         const char *name;
         void (*word)(struct strbuf *out, const struct report_test *test);
     } sections[] = {
-        {"diagnosis", word_diagnosis_lines},
+        {"diagnosis", word_prose_diagnosis_lines},
         {"standing", word_standing_lines},
         {"evidence", word_evidence},
         {"retried", word_retry_lines},
@@ -89,6 +89,7 @@ static json_t *particulars_of(struct page *page, const struct report_test *test)
         set_text(page, texts, sections[i].name, strbuf_text(&text));
         strbuf_release(&text);
     }
+    set_text(page, texts, "impact", impact_names[test->result->impact]);
     const struct rule *rule = &test->result->rule;
     if (test->result->has_rule && test->verdict != VERDICT_ERROR) {
         set_text(page, texts, "ruleType", rule_class_names[rule->type]);
@@ -185,7 +186,9 @@ static json_t *finding_json(const struct report_finding *finding)
     json_t *files = json_array();
     for (size_t i = 0; i < finding->file_count; i++)
         json_array_append_new(files, json_text(finding->files[i]));
-    return json_pack("{ss so ss* sb so so so}", "type", types[finding->type], "exampleId",
+    struct strbuf title = {0};
+    word_title(&title, finding);
+    return json_pack("{ss so so ss* sb so so so}", "type", types[finding->type], "title", take_text(&title), "exampleId",
                      json_text(finding->example->id), "reproName", finding->repro_name, "hasReproducer",
                      *triage->reproducer != '\0', "program", json_text(triage->program), "caseFile",
                      json_text(triage->case_file), "files", files);

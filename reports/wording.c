@@ -213,16 +213,26 @@ static void add_failure_rate(struct strbuf *out, const struct report_test *test)
     strbuf_add_char(out, '\n');
 }
 
-void word_diagnosis_lines(struct strbuf *out, const struct report_test *test)
+static void add_diagnosis(struct strbuf *out, const struct report_test *test, bool with_program)
 {
     add_lines(out, "", test->message, 0, MOST_DETAIL_LINES);
     add_excerpt(out, "", test->result->details, MOST_DETAIL_LINES, KEEP_FIRST);
     const struct finding_record *triage = triage_of(test);
-    if (triage) {
+    if (triage)
         add_excerpt(out, "", triage->details, MOST_DETAIL_LINES, KEEP_FIRST);
+    if (triage && with_program)
         add_excerpt(out, "  ", as_lines(&triage->program), MOST_PROGRAM_LINES, KEEP_FIRST);
-    }
     add_failure_rate(out, test);
+}
+
+void word_diagnosis_lines(struct strbuf *out, const struct report_test *test)
+{
+    add_diagnosis(out, test, true);
+}
+
+void word_prose_diagnosis_lines(struct strbuf *out, const struct report_test *test)
+{
+    add_diagnosis(out, test, false);
 }
 
 void word_rule_lines(struct strbuf *out, const struct report_test *test)

@@ -31,6 +31,8 @@ void word_outcome(struct strbuf *out, const struct report *report);
 
 /* The message and details, what triage found where the test stands for its finding, and the failure rate. */
 void word_diagnosis_lines(struct strbuf *out, const struct report_test *test);
+/* The same without the reduced program, for a writer that shows that apart. */
+void word_prose_diagnosis_lines(struct strbuf *out, const struct report_test *test);
 void word_rule_lines(struct strbuf *out, const struct report_test *test);
 void word_standing_lines(struct strbuf *out, const struct report_test *test);
 /* The last calls, the backtrace and the driver's output: at most `limit` lines of each, and only for the

@@ -200,12 +200,25 @@ def test_baseline_lines_that_are_fixed_worse_or_stale(show, browser):
     assert browser.texts("#tests tbody a") == ["a/worse", "a/fixed", "a/known"]
 
 
+def test_findings_and_tests_are_ranked_by_impact_across_devices(show, browser):
+    first = [result("a/invalid", "crash", "1", impact="validation"), result("a/refused", "fail", "2", impact="refusal")]
+    second = [result("a/host", "error", "3"), result("b/died", "crash", "4", impact="crash")]
+    show(on("one", first) + on("two", [*second, result("c/data", "fail", "5", impact="wrong-result")]))
+    ranked = ["c/data", "b/died", "a/refused", "a/invalid", "a/host"]
+    assert browser.texts(".finding summary .id") == browser.texts("#tests tbody a") == ranked
+    headings = [text.split(" (1)")[0] for text in browser.texts("h3.impact")]
+    assert headings == ["Wrong results", "Crashes and hangs", "Refusals", "Validation", "Errors"]
+    choose(browser, "#findings [aria-label=Impact]", "crash")
+    assert browser.texts(".finding summary .id") == ["b/died"]
+
+
 def test_a_finding_shows_its_reduced_program_and_case_file(show, browser):
     program = "".join(f"int v{number};\n" for number in range(100))
     triage = about("finding", "random/a", signature="s", program=program, case_file="cases: [<b>]\n")
     report = show(whole(result("random/a", "fail", "wrong", signature="s"), triage))
     unfold_all(browser)
     assert browser.texts(".finding .program pre") == [program.strip()]
+    assert browser.texts(".finding")[0].count("int v0;") == 1
     assert browser.texts(".finding .case-file pre") == ["cases: [<b>]"]
     links = browser.evaluate("[...document.querySelectorAll('a[href^=repro]')].map(e => e.getAttribute('href'))")
     assert [link.rsplit(".")[-1] for link in links if (report.out / link).is_file()] == ["yaml", "md"] and len(links) == 2
@@ -306,7 +319,7 @@ def test_driver_text_stays_text(show, browser):
     unfold_all(browser)
     assert browser.texts("img, a[href^=javascript]") == []
     assert len(browser.texts("script")) == 2
-    for selector in (".finding h3", ".finding details pre", "#devices summary", "#retries td.whole div"):
+    for selector in (".finding h4", ".finding details pre", "#devices summary", "#retries td.whole div"):
         assert "<img src=x onerror=alert(1)>" in browser.texts(selector)[0]
 
 
@@ -316,7 +329,7 @@ def test_an_incomplete_run_says_so(show, browser):
     assert f"{LABEL}: the run has results for 1 of 2 planned tests" in browser.texts("header")[0]
     show([run(), device(2), result("a/b"), result("a/c", "skip", "not run", not_run="signal"), end(stopped="signal")])
     assert browser.texts("h1") == ["INCOMPLETE"] and "1 of 2 tests on Acme" in browser.texts("header")[0]
-    assert browser.texts(".counts .skip") == ["1skip (1 not reached)"]
+    assert browser.texts(".counts .skip") == ["1skip (1 not run)"]
 
 
 def test_the_page_stays_small_with_50000_results(show, browser):

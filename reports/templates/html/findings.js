@@ -1,6 +1,17 @@
 // What went wrong, one card for each cause.
 
 const FINDINGS_OPEN = 3;
+// By impact, with two more headings for the findings that have none.
+const HEADINGS = new Map([
+  ["wrong-result", ["Wrong results", "Data is wrong, and no error said so."]],
+  ["crash", ["Crashes and hangs", "Valid use ends or hangs the process."]],
+  ["refusal", ["Refusals", "A valid call or program is refused, a query is wrong, or something leaks."]],
+  ["validation", ["Validation", "An invalid call is accepted, gives the wrong error, crashes or hangs."]],
+  ["other", ["Other failures", "The journal does not say what their impact is."]],
+  ["error", ["Errors", "The test could not be judged, which is not the driver's fault."]],
+]);
+
+const impactOf = (finding) => (finding.type === "error" ? "error" : noteOf(finding.example, "impact") ?? "other");
 
 function ruleOf(test) {
   const type = noteOf(test, "ruleType");
@@ -36,7 +47,7 @@ function findingBody(finding) {
   const memberRow = (member) => [cell("whole", verdictBadges(member)), cell("wide", testLink(member)), cell("wide faint", member.message)];
   return box(
     "stack",
-    block(diagnosis.startsWith(`${test.message}\n`) ? diagnosis.slice(test.message.length + 1) : diagnosis),
+    block(diagnosis.startsWith(`${finding.title}\n`) ? diagnosis.slice(finding.title.length + 1) : diagnosis),
     ruleOf(test),
     reducedForms(finding),
     noteOf(test, "standing") && html("p", { class: "faint" }, noteOf(test, "standing")),
@@ -56,7 +67,7 @@ function findingCard(finding, open) {
     box(
       "row",
       verdictBadges(test),
-      html("h3", {}, test.message),
+      html("h4", {}, finding.title),
       faint(`${counted(finding.tests.length, "test")} on ${test.device.label}`),
     ),
     box("row", testLink(test), html("span", { class: "push" }), reproducerLinks(finding)),
@@ -79,22 +90,28 @@ function baselineCard(shown) {
 const countFindings = (some) => `${counted(some.length, "finding")} in ${counted(sumOf(some, (finding) => finding.tests.length), "test")}`;
 const isPressing = (finding) => finding.type === "unexpected" || finding.type === "error";
 
-function listFindings({ device }) {
-  const matching = findings.filter((finding) => !device || finding.example.device.label === device);
+function listFindings({ device, impact }) {
+  const matching = findings.filter(
+    (finding) => (!device || finding.example.device.label === device) && (!impact || impactOf(finding) === impact),
+  );
   const pressing = matching.filter(isPressing);
-  const cards = (some) => pagedBox("stack", some, 25, (finding) => findingCard(finding, pressing.slice(0, FINDINGS_OPEN).includes(finding)));
+  const cards = (some) => pagedBox("stack", some, 10, (finding) => findingCard(finding, pressing.slice(0, FINDINGS_OPEN).includes(finding)));
+  function ofImpact([name, some]) {
+    const [title, meaning] = HEADINGS.get(name);
+    return [html("h3", { class: "impact" }, `${title} (${showCount(some.length)}) `, faint(meaning)), cards(some)];
+  }
   function lesser(type, title, open) {
     const some = matching.filter((finding) => finding.type === type);
     const summary = [html("b", {}, title), faint(` ${countFindings(some)}`)];
     return some.length > 0 && unfolding({ class: "lesser", open: open && "" }, summary, () => box("more", cards(some)));
   }
-  const baseline = baselineCard(devices.filter(({ label }) => !device || label === device));
+  const baseline = !impact && baselineCard(devices.filter(({ label }) => !device || label === device));
   const all = findings.filter(isPressing);
-  const nothing = device ? "No unexpected result matches the filters." : "No unexpected result among the tests that ran.";
+  const nothing = device || impact ? "No unexpected result matches the filters." : "No unexpected result among the tests that ran.";
   return {
     total: all.length > 0 && `Unexpected: ${countFindings(pressing)}${pressing.length < all.length ? `, of ${showCount(all.length)} in all` : ""}`,
     content: [
-      pressing.length > 0 && cards(pressing),
+      [...groupBy(pressing, impactOf)].map(ofImpact),
       baseline,
       !pressing.length && !baseline && box("card faint", nothing),
       lesser("warning", "Warnings", !pressing.length),
@@ -104,5 +121,6 @@ function listFindings({ device }) {
 }
 
 function findingsSection() {
-  return filtered("findings", { device: deviceChoice(devices) }, listFindings);
+  const impacts = [...HEADINGS.keys()].filter((name) => findings.some((finding) => impactOf(finding) === name));
+  return filtered("findings", { device: deviceChoice(devices), impact: choice("Impact", "All impacts", impacts) }, listFindings);
 }

@@ -17,7 +17,7 @@ function sharedFact(name, prefix = "") {
 
 function countTile([verdict, count]) {
   const known = countKnown(tests, verdict);
-  const among = known ? `${showCount(known)} known` : verdict === "skip" && run.notRun > 0 && `${showCount(run.notRun)} not reached`;
+  const among = known ? `${showCount(known)} known` : verdict === "skip" && run.notRun > 0 && `${showCount(run.notRun)} not run`;
   const click = () => showTests({ verdict });
   return html("button", { class: count ? verdict : "none", click }, html("b", {}, showCount(count)), verdict, among && ` (${among})`);
 }

@@ -49,7 +49,12 @@ function testsSection() {
 
 function testPanel(test, close) {
   const example = test.finding?.example;
-  const facts = [test.device.label, test.size !== null && `size ${showCount(test.size)}`, showSeconds(test.seconds)];
+  const facts = [
+    test.device.label,
+    noteOf(test, "impact") && `impact: ${noteOf(test, "impact")}`,
+    test.size !== null && `size ${showCount(test.size)}`,
+    showSeconds(test.seconds),
+  ];
   return box(
     "stack",
     box("row", verdictBadges(test), html("h3", { class: "id" }, breakable(test.id)), html("button", { click: close }, "Close")),
