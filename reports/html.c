@@ -188,10 +188,10 @@ static json_t *finding_json(const struct report_finding *finding)
         json_array_append_new(files, json_text(finding->files[i]));
     struct strbuf title = {0};
     word_title(&title, finding);
-    return json_pack("{ss so so ss* sb so so so}", "type", types[finding->type], "title", take_text(&title), "exampleId",
-                     json_text(finding->example->id), "reproName", finding->repro_name, "hasReproducer",
-                     *triage->reproducer != '\0', "program", json_text(triage->program), "caseFile",
-                     json_text(triage->case_file), "files", files);
+    return json_pack("{ss so so ss* sb so so so}", "type", types[finding->type], "title", take_text(&title),
+                     "exampleId", json_text(finding->example->id), "reproName", finding->repro_name,
+                     "hasReproducer", *triage->reproducer != '\0', "program", json_text(triage->program),
+                     "caseFile", json_text(triage->case_file), "files", files);
 }
 
 static json_t *run_json(const struct report *report)
