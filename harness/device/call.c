@@ -1,4 +1,5 @@
 /* How a call is traced, injected into, retried and judged. */
+#include "device/recorder.h"
 #include "device/state.h"
 
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static bool goes_again(struct attempts *attempts, bool injected)
     const struct call *call = attempts->call;
     const char *name = call_rows[call->id].name;
     if (attempts->retry.call)
-        retry_record(test->session, test->trial, &attempts->retry, call->code);
+        retry_record(test->session, test->execution, &attempts->retry, call->code);
     if (test->probing) {
         test->probed.call = name;
         test->probed.arguments = attempts->shown;
@@ -74,7 +75,7 @@ static struct answer attempt(struct attempts *attempts, struct call *call)
         free((void *)answer.handles);
         const bool injected = injection_strikes(test, name, false);
         if (injected) {
-            answer = (struct answer){.code = test->trial->injection.error};
+            answer = (struct answer){.code = test->execution->injection.error};
         } else {
             struct trace_call *traced = trace_begin(test->session->trace, name, attempts->shown.text);
             allocator_watch(watch_for(test, name), name);
@@ -115,7 +116,7 @@ bool call_make(struct test *test, struct call *call)
     const enum object_type returns = call_rows[call->id].returns;
     const size_t event = parameter_of_type(call->id, PARAMETER_EVENT_OUT);
     const bool is_followed = event < MOST_PARAMETERS && call->arguments[event].number != EVENT_NONE;
-    struct attempts attempts = {.test = test, .call = call, .retry.ladder = test->trial->ladder};
+    struct attempts attempts = {.test = test, .call = call, .retry.ladder = test->execution->ladder};
     struct answer answer = {0};
     skip_if_too_new(test, call->id);
     test->probe_enqueues |= test->probing && event < MOST_PARAMETERS;
@@ -128,13 +129,15 @@ bool call_make(struct test *test, struct call *call)
         answer = attempt(&attempts, call);
     }
     const bool must_return = returns != OBJECT_CODE && returns <= OBJECT_MAPPING;
-    bool succeeded = call->made && call->code == CL_SUCCESS;
-    if (succeeded && ((must_return && !answer.result) || (is_followed && !answer.event))) {
-        observe_null(test, &attempts);
-        succeeded = false;
-    }
+    const bool gave_null = call->made && call->code == CL_SUCCESS &&
+                           ((must_return && !answer.result) || (is_followed && !answer.event));
+    const bool succeeded = call->made && call->code == CL_SUCCESS && !gave_null;
     objects_take_in(test, call, &answer, succeeded);
     recorder_return(test, call, &attempts.recorded);
+    if (gave_null && call->object)
+        recorder_expect_that(test, "$o != NULL", call->object);
+    if (gave_null)
+        observe_null(test, &attempts);
     free((void *)answer.handles);
     if (call->arguments[event].number == EVENT_KEPT)
         call->event = event_share(test, succeeded ? answer.event : NULL, attempts.recorded.entry.event);
@@ -154,8 +157,8 @@ bool call_blocks(const struct call *call)
 
 struct rule valid_call_rule(const struct test *test, const char *call)
 {
-    if (test->trial->rule.type == RULE_CASE)
-        return test->trial->rule;
+    if (test->execution->rule.type == RULE_CASE)
+        return test->execution->rule;
     return (struct rule){RULE_REQUIRED,
                          "A call with valid arguments succeeds, or reports a lack of resources.", call, 0, 0};
 }

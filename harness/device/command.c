@@ -53,7 +53,7 @@ static void conclude(struct test *test, const struct command *command, cl_int st
                                     .blocking = blocking,
                                     .injected = injected,
                                     .modest = command->modest,
-                                    .ladder = test->trial->ladder};
+                                    .ladder = test->execution->ladder};
     const bool probing = test->probing;
     struct retry never_a_repeat;
     test->probing = probing && (command->probed || !test->probe_enqueues);
@@ -132,7 +132,7 @@ void command_follow(struct test *test, const struct call *call, cl_event event, 
         .entry = entry,
         .modest = modest,
         .probed = test->probing,
-        .injected = injected ? test->trial->injection.error : CL_SUCCESS,
+        .injected = injected ? test->execution->injection.error : CL_SUCCESS,
     };
     if (call_blocks(call)) {
         catch_up(test);

@@ -5,7 +5,7 @@
 
 static bool matches(const struct test *test, const char *call)
 {
-    const struct injection *injection = &test->trial->injection;
+    const struct injection *injection = &test->execution->injection;
     if (!injection->times || test->diagnosing)
         return false;
     if (injection->spares_probes && test->probing && test->probe_mode == PROBE_ONCE)
@@ -22,7 +22,7 @@ static bool is_due(const struct injection *injection, uint64_t count)
 
 bool injection_strikes(struct test *test, const char *call, bool in_event)
 {
-    struct injection *injection = &test->trial->injection;
+    struct injection *injection = &test->execution->injection;
     if (injection->in_event != in_event || !matches(test, call))
         return false;
     pthread_mutex_lock(&test->session->lock);
@@ -34,15 +34,16 @@ bool injection_strikes(struct test *test, const char *call, bool in_event)
 
 struct allocation_watch *watch_for(struct test *test, const char *call)
 {
-    struct trial *trial = test->trial;
+    struct execution *execution = test->execution;
     /* The kind judges the code of such a probe itself, and would not repeat the call. */
     const bool is_spared = test->diagnosing || (test->probing && test->probe_mode == PROBE_ONCE);
-    if (!trial->watch || is_spared || (trial->watched_call && strcmp(trial->watched_call, call) != 0))
+    if (!execution->watch || is_spared ||
+        (execution->watched_call && strcmp(execution->watched_call, call) != 0))
         return NULL;
     pthread_mutex_lock(&test->session->lock);
-    trial->was_watched = true;
+    execution->was_watched = true;
     pthread_mutex_unlock(&test->session->lock);
-    return trial->watch;
+    return execution->watch;
 }
 
 bool injection_passes_over(struct test *test, const char *const *calls)
@@ -50,7 +51,7 @@ bool injection_passes_over(struct test *test, const char *const *calls)
     for (const char *const *call = calls; *call; call++)
         if (watch_for(test, *call))
             return false;
-    struct injection *injection = &test->trial->injection;
+    struct injection *injection = &test->execution->injection;
     uint64_t count = 0;
     for (; *calls && !injection->in_event; calls++)
         count += matches(test, *calls);

@@ -29,7 +29,7 @@ static void *guard(struct test *test, char *pages, size_t mapped, size_t size)
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     if (mprotect(pages, page, PROT_NONE) != 0 || mprotect(pages + mapped - page, page, PROT_NONE) != 0)
         die("cannot set up a guard page: %s", strerror(errno));
-    char *memory = test->trial->guard == GUARD_START ? pages + page : pages + mapped - page - size;
+    char *memory = test->execution->guard == GUARD_START ? pages + page : pages + mapped - page - size;
     trace_guard(test->session->trace, memory, size);
     return memory;
 }
@@ -39,12 +39,12 @@ void *test_host_memory(struct test *test, size_t size)
     struct host_block *block = xcalloc(1, sizeof *block);
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size = max_u64(size, 1);
-    block->size = test->trial->guard ? capped_sum(round_up(size, page), 2 * page) : size;
+    block->size = test->execution->guard ? capped_sum(round_up(size, page), 2 * page) : size;
     block->pages =
         mmap(NULL, block->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (block->pages == MAP_FAILED)
         die("cannot set aside %s of host memory", show_bytes(size).text);
-    block->memory = test->trial->guard ? guard(test, block->pages, block->size, size) : block->pages;
+    block->memory = test->execution->guard ? guard(test, block->pages, block->size, size) : block->pages;
     block->older = test->host_blocks;
     test->host_blocks = block;
     recorder_add_region(test, block->memory, size, REGION_BLOCK);
@@ -82,16 +82,16 @@ void test_release_host_memory(struct test *test, void *memory)
         free_host_blocks(test, false);
 }
 
-static struct test *new_test(struct session *session, struct trial *trial, struct context *context)
+static struct test *new_test(struct session *session, struct execution *execution, struct context *context)
 {
     struct test *test = xcalloc(1, sizeof *test);
-    *test = (struct test){.session = session, .trial = trial, .context = context};
+    *test = (struct test){.session = session, .execution = execution, .context = context};
     return test;
 }
 
-struct test *test_begin(struct session *session, struct trial *trial)
+struct test *test_begin(struct session *session, struct execution *execution)
 {
-    struct test *test = new_test(session, trial, &session->context);
+    struct test *test = new_test(session, execution, &session->context);
     recorder_begin(session);
     const bool has_context = test->context->object && test->context->object->references;
     if (!has_context || !injection_passes_over(test, (const char *const[]){"clCreateContext", NULL}))
@@ -105,7 +105,7 @@ struct test *test_begin(struct session *session, struct trial *trial)
 
 struct test *test_begin_beside(const struct test *parent, size_t threads)
 {
-    struct test *test = new_test(parent->session, parent->trial, parent->context);
+    struct test *test = new_test(parent->session, parent->execution, parent->context);
     test->live_bytes = parent->live_bytes;
     test->largest_buffer = parent->largest_buffer;
     test->other_threads = threads - 1;

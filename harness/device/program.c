@@ -87,7 +87,7 @@ static void observe_build(struct test *test, const struct call *call, cl_program
 static const char *options_of(struct test *test, const struct program_source *source)
 {
     const char *options = source->options ? source->options : "";
-    return test->trial->unoptimised ? arena_printf(&test->arena, "%s -cl-opt-disable", options) : options;
+    return test->execution->unoptimised ? arena_printf(&test->arena, "%s -cl-opt-disable", options) : options;
 }
 
 struct program *program_create(struct test *test, const struct program_source *source)

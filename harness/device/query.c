@@ -11,61 +11,61 @@ enum {
 };
 
 /* The device, or where that is NULL the platform. */
-struct subject {
+struct queried {
     struct trace *trace;
     struct arena *arena;
     cl_platform_id platform;
     cl_device_id device;
 };
 
-static bool ask(const struct subject *subject, cl_uint name, size_t size, void *value, size_t *needed)
+static bool ask(const struct queried *queried, cl_uint name, size_t size, void *value, size_t *needed)
 {
     char arguments[16];
     snprintf(arguments, sizeof arguments, "%#" PRIx32, name);
     struct trace_call *call =
-        trace_begin(subject->trace, subject->device ? "clGetDeviceInfo" : "clGetPlatformInfo", arguments);
-    const cl_int code = subject->device ? clGetDeviceInfo(subject->device, name, size, value, needed)
-                                        : clGetPlatformInfo(subject->platform, name, size, value, needed);
-    trace_end(subject->trace, call, code);
+        trace_begin(queried->trace, queried->device ? "clGetDeviceInfo" : "clGetPlatformInfo", arguments);
+    const cl_int code = queried->device ? clGetDeviceInfo(queried->device, name, size, value, needed)
+                                        : clGetPlatformInfo(queried->platform, name, size, value, needed);
+    trace_end(queried->trace, call, code);
     return code == CL_SUCCESS;
 }
 
 /* The answer, with zeros after it. */
-static void *ask_bytes(const struct subject *subject, cl_uint name, size_t *size)
+static void *ask_bytes(const struct queried *queried, cl_uint name, size_t *size)
 {
-    if (!ask(subject, name, 0, NULL, size) || *size > LONGEST_ANSWER)
+    if (!ask(queried, name, 0, NULL, size) || *size > LONGEST_ANSWER)
         *size = 0;
-    void *bytes = arena_alloc(subject->arena, *size + 3 * sizeof(size_t), 1);
-    if (*size && !ask(subject, name, *size, bytes, NULL))
+    void *bytes = arena_alloc(queried->arena, *size + 3 * sizeof(size_t), 1);
+    if (*size && !ask(queried, name, *size, bytes, NULL))
         memset(bytes, 0, *size);
     return bytes;
 }
 
-static const char *ask_text(const struct subject *subject, cl_uint name)
+static const char *ask_text(const struct queried *queried, cl_uint name)
 {
     size_t size = 0;
-    char *text = ask_bytes(subject, name, &size);
+    char *text = ask_bytes(queried, name, &size);
     for (size = strlen(text); size && isspace((unsigned char)text[size - 1]); size--)
         text[size - 1] = '\0';
     return text + strspn(text, " ");
 }
 
-static uint64_t ask_uint(const struct subject *subject, cl_uint name)
+static uint64_t ask_uint(const struct queried *queried, cl_uint name)
 {
     cl_uint value = 0;
-    return ask(subject, name, sizeof value, &value, NULL) ? value : 0;
+    return ask(queried, name, sizeof value, &value, NULL) ? value : 0;
 }
 
-static uint64_t ask_ulong(const struct subject *subject, cl_uint name)
+static uint64_t ask_ulong(const struct queried *queried, cl_uint name)
 {
     cl_ulong value = 0;
-    return ask(subject, name, sizeof value, &value, NULL) ? value : 0;
+    return ask(queried, name, sizeof value, &value, NULL) ? value : 0;
 }
 
-static uint64_t ask_size(const struct subject *subject, cl_uint name)
+static uint64_t ask_size(const struct queried *queried, cl_uint name)
 {
     size_t value = 0;
-    return ask(subject, name, sizeof value, &value, NULL) ? value : 0;
+    return ask(queried, name, sizeof value, &value, NULL) ? value : 0;
 }
 
 /* 120 from "OpenCL 1.2 ..." or "OpenCL C 1.2 ...". */
@@ -77,7 +77,7 @@ static uint64_t version_in(const char *text)
     return (uint64_t)(digits[0] - '0') * 100 + (uint64_t)(digits[2] - '0') * 10;
 }
 
-static void query_language(const struct subject *device, struct device_info *info)
+static void query_language(const struct queried *device, struct device_info *info)
 {
     info->c_version = version_in(ask_text(device, CL_DEVICE_OPENCL_C_VERSION));
     info->c_features = "";
@@ -98,7 +98,7 @@ static void query_language(const struct subject *device, struct device_info *inf
     strbuf_release(&list);
 }
 
-static void query_limits(const struct subject *device, struct device_info *info)
+static void query_limits(const struct queried *device, struct device_info *info)
 {
     info->max_alloc = ask_ulong(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     info->global_mem = ask_ulong(device, CL_DEVICE_GLOBAL_MEM_SIZE);
@@ -120,7 +120,7 @@ static void query_limits(const struct subject *device, struct device_info *info)
     info->max_wg_z = items[2];
 }
 
-static void query_images(const struct subject *device, struct device_info *info)
+static void query_images(const struct queried *device, struct device_info *info)
 {
     info->images = ask_uint(device, CL_DEVICE_IMAGE_SUPPORT);
     if (!info->images)
@@ -147,7 +147,7 @@ static const char *type_name(cl_device_type type)
 }
 
 /* A device that will not say is tested. */
-static bool has_other_byte_order(const struct subject *device)
+static bool has_other_byte_order(const struct queried *device)
 {
     cl_bool little = CL_FALSE;
     return ask(device, CL_DEVICE_ENDIAN_LITTLE, sizeof little, &little, NULL) &&
@@ -157,7 +157,7 @@ static bool has_other_byte_order(const struct subject *device)
 void query_device(struct trace *trace, cl_platform_id platform, cl_device_id device, struct arena *arena,
                   struct device_info *info)
 {
-    const struct subject of_platform = {trace, arena, platform, NULL};
+    const struct queried of_platform = {trace, arena, platform, NULL};
     *info = (struct device_info){
         .platform_name = ask_text(&of_platform, CL_PLATFORM_NAME),
         .platform_vendor = ask_text(&of_platform, CL_PLATFORM_VENDOR),
@@ -167,29 +167,29 @@ void query_device(struct trace *trace, cl_platform_id platform, cl_device_id dev
     if (!device)
         return;
 
-    const struct subject subject = {trace, arena, platform, device};
-    const cl_device_type type = ask_ulong(&subject, CL_DEVICE_TYPE);
+    const struct queried queried = {trace, arena, platform, device};
+    const cl_device_type type = ask_ulong(&queried, CL_DEVICE_TYPE);
     info->type = type_name(type);
-    info->name = ask_text(&subject, CL_DEVICE_NAME);
-    info->vendor = ask_text(&subject, CL_DEVICE_VENDOR);
-    info->version_text = ask_text(&subject, CL_DEVICE_VERSION);
-    info->driver_version = ask_text(&subject, CL_DRIVER_VERSION);
-    info->profile = ask_text(&subject, CL_DEVICE_PROFILE);
-    info->extensions = ask_text(&subject, CL_DEVICE_EXTENSIONS);
+    info->name = ask_text(&queried, CL_DEVICE_NAME);
+    info->vendor = ask_text(&queried, CL_DEVICE_VENDOR);
+    info->version_text = ask_text(&queried, CL_DEVICE_VERSION);
+    info->driver_version = ask_text(&queried, CL_DRIVER_VERSION);
+    info->profile = ask_text(&queried, CL_DEVICE_PROFILE);
+    info->extensions = ask_text(&queried, CL_DEVICE_EXTENSIONS);
     info->version = min_u64(version_in(info->version_text), version_in(info->platform_version));
-    query_language(&subject, info);
-    query_limits(&subject, info);
-    query_images(&subject, info);
+    query_language(&queried, info);
+    query_limits(&queried, info);
+    query_images(&queried, info);
 
     info->embedded = strcmp(info->profile, "EMBEDDED_PROFILE") == 0;
     info->available =
-        ask_uint(&subject, CL_DEVICE_AVAILABLE) && ask_uint(&subject, CL_DEVICE_COMPILER_AVAILABLE);
+        ask_uint(&queried, CL_DEVICE_AVAILABLE) && ask_uint(&queried, CL_DEVICE_COMPILER_AVAILABLE);
     info->doubles = device_has(info, "cl_khr_fp64");
     info->int64 =
         !info->embedded || device_has(info, "cles_khr_int64") || device_has(info, "__opencl_c_int64");
-    info->host_memory = (type & CL_DEVICE_TYPE_CPU) || ask_uint(&subject, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    info->other_byte_order = has_other_byte_order(&subject);
-    info->dedicated_local_mem = ask_uint(&subject, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
+    info->host_memory = (type & CL_DEVICE_TYPE_CPU) || ask_uint(&queried, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    info->other_byte_order = has_other_byte_order(&queried);
+    info->dedicated_local_mem = ask_uint(&queried, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
     info->out_of_order_queues =
-        ask_ulong(&subject, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+        ask_ulong(&queried, CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 }

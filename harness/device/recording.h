@@ -9,6 +9,8 @@
 #include "device/calls.h"
 #include "model/observation.h"
 
+#include <string.h>
+
 enum {
     NODE_NONE,
     NODE_PLATFORM,
@@ -131,6 +133,16 @@ static inline bool is_call(const struct entry *entry, enum call_id id)
 static inline bool is_command(const struct entry *entry)
 {
     return entry->type == ENTRY_CALL && call_is_command(entry->call);
+}
+
+static inline bool name_starts(const struct entry *entry, const char *prefix)
+{
+    return entry->type == ENTRY_CALL && strncmp(call_rows[entry->call].name, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool is_query(const struct entry *entry)
+{
+    return name_starts(entry, "clGet");
 }
 
 /* Whether a check of codes takes this one. */

@@ -27,16 +27,16 @@ static bool is_retried(const struct retry_policy *policy, const struct failure *
 static bool can_help(const struct test *test, const struct failure *failure, enum remedy remedy)
 {
     if (remedy == REMEDY_SMALLER_GROUP)
-        return test->trial->group_scales && test->outcome.largest_group > 1 &&
+        return test->execution->group_scales && test->outcome.largest_group > 1 &&
                strcmp(failure->call, "clEnqueueNDRangeKernel") == 0;
-    return remedy != REMEDY_SMALLER_SIZE || test->trial->size_scales;
+    return remedy != REMEDY_SMALLER_SIZE || test->execution->size_scales;
 }
 
 /* The next remedy that can help. Past the end of the list it is the last that can, and failing that a drain.
  */
 static struct retry next_retry(const struct test *test, const struct failure *failure)
 {
-    const struct retry_policy *policy = &test->trial->policy;
+    const struct retry_policy *policy = &test->execution->policy;
     struct retry retry = {failure->call,     failure->code, failure->injected,
                           failure->in_event, REMEDY_DRAIN,  failure->ladder};
     retry.ladder.refusals++;
@@ -55,28 +55,29 @@ static struct retry next_retry(const struct test *test, const struct failure *fa
     return retry;
 }
 
-void retry_wait(struct session *session, const struct trial *trial, const struct retry *retry)
+void retry_wait(struct session *session, const struct execution *execution, const struct retry *retry)
 {
-    const double end =
-        clock_now() + ldexp(trial->policy.backoff, (int)min_u64(retry->ladder.refusals - 1, MOST_DOUBLINGS));
+    const double end = clock_now() + ldexp(execution->policy.backoff,
+                                           (int)min_u64(retry->ladder.refusals - 1, MOST_DOUBLINGS));
     while (clock_now() < end) {
         clock_sleep(fmin(end - clock_now(), 0.1));
         session->trace->progress++;
     }
 }
 
-void retry_record(struct session *session, struct trial *trial, const struct retry *retry, cl_int code)
+void retry_record(struct session *session, struct execution *execution, const struct retry *retry,
+                  cl_int code)
 {
     pthread_mutex_lock(&session->lock);
-    *(retry->injected ? &trial->injected_retries : &trial->real_retries) += 1;
+    *(retry->injected ? &execution->injected_retries : &execution->real_retries) += 1;
     pthread_mutex_unlock(&session->lock);
     const bool refused = is_resource_error(code) || code == retry->code;
     const char *outcome = code == CL_SUCCESS ? "recovered" : refused ? "refused" : "failed";
-    trial_record(session, trial,
-                 json_pack("{ss ss ss sb sb sI ss ss}", "type", "retry", "call", retry->call, "error",
-                           show_code(retry->code).text, "injected", retry->injected, "in_event",
-                           retry->in_event, "attempt", (json_int_t)retry->ladder.refusals, "remedy",
-                           remedy_names[retry->remedy], "outcome", outcome));
+    execution_record(session, execution,
+                     json_pack("{ss ss ss sb sb sI ss ss}", "type", "retry", "call", retry->call, "error",
+                               show_code(retry->code).text, "injected", retry->injected, "in_event",
+                               retry->in_event, "attempt", (json_int_t)retry->ladder.refusals, "remedy",
+                               remedy_names[retry->remedy], "outcome", outcome));
 }
 
 /* Any negative status means that a command failed. Drivers often use -1, whose name would mislead. */
@@ -127,13 +128,13 @@ bool failure_handle(struct test *test, const struct failure *failure, struct ret
     }
 
     const bool once = test->probing && (test->probe_mode == PROBE_ONCE || test->diagnosing);
-    const bool retried = !once && is_retried(&test->trial->policy, failure);
+    const bool retried = !once && is_retried(&test->execution->policy, failure);
     *retry = next_retry(test, failure);
     if (retried && retry->remedy <= REMEDY_RELEASE) {
         if (retry->remedy == REMEDY_RELEASE)
             release_held_buffers(test);
         commands_drain(test);
-        retry_wait(test->session, test->trial, retry);
+        retry_wait(test->session, test->execution, retry);
         return true;
     }
     /* A kind that probes for a real limit must not mistake an injected error for it. */
@@ -211,7 +212,7 @@ void probe_escalate(struct test *test, struct probe probe)
                               .refusal = is_resource_error(probe.code),
                               .in_event = probe.in_event,
                               .modest = memory_is_modest(test, 0),
-                              .ladder = test->trial->ladder};
+                              .ladder = test->execution->ladder};
     if (test->probed.code == probe.code)
         failure = test->probed;
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "device/call.h"
+#include "device/execution.h"
 #include "device/kernel.h"
 #include "device/recording.h"
-#include "device/trial.h"
 
 #include <pthread.h>
 
@@ -58,7 +58,7 @@ struct session {
     int recording_file;        /* or 0 */
     struct recorder *recorder; /* or NULL */
     _Atomic int64_t live_objects;
-    pthread_mutex_t lock; /* for what a test's threads share: the trial, the programs and the arena */
+    pthread_mutex_t lock; /* for what a test's threads share: the execution, the programs and the arena */
 };
 
 struct mapping {
@@ -94,7 +94,7 @@ struct failure {
 
 struct test {
     struct session *session;
-    struct trial *trial;
+    struct execution *execution;
     struct context *context;
     struct context private_context;
     struct arena arena;
@@ -212,7 +212,7 @@ struct test *test_begin_beside(const struct test *parent, size_t threads);
 
 /* test.c */
 /* Takes the record over. */
-void trial_record(struct session *session, const struct trial *trial, json_t *record);
+void execution_record(struct session *session, const struct execution *execution, json_t *record);
 /* Whether the test's memory, with `more` bytes in one further buffer, is below an eighth of the limits. */
 bool memory_is_modest(const struct test *test, uint64_t more);
 

@@ -36,12 +36,12 @@ struct arena *test_arena(struct test *test)
 
 uint64_t test_budget(const struct test *test)
 {
-    return test->trial->budget;
+    return test->execution->budget;
 }
 
 bool test_is_builtin(const struct test *test)
 {
-    return test->trial->builtin;
+    return test->execution->builtin;
 }
 
 void test_progress(struct test *test)
@@ -52,18 +52,18 @@ void test_progress(struct test *test)
 void test_taint(struct test *test)
 {
     pthread_mutex_lock(&test->session->lock);
-    test->trial->tainted = true;
+    test->execution->tainted = true;
     pthread_mutex_unlock(&test->session->lock);
 }
 
 const struct rule *test_rule(const struct test *test)
 {
-    return &test->trial->rule;
+    return &test->execution->rule;
 }
 
 const struct rule *test_case_rule(const struct test *test)
 {
-    return &test->trial->case_rule;
+    return &test->execution->case_rule;
 }
 
 bool memory_is_modest(const struct test *test, uint64_t more)
@@ -210,10 +210,10 @@ bool test_diagnosis_end(struct test *test)
     return !test->diagnosis_failed;
 }
 
-void trial_record(struct session *session, const struct trial *trial, json_t *record)
+void execution_record(struct session *session, const struct execution *execution, json_t *record)
 {
     pthread_mutex_lock(&session->lock);
-    trial->record(trial->listener, record);
+    execution->record(execution->listener, record);
     pthread_mutex_unlock(&session->lock);
     json_decref(record);
 }
@@ -235,7 +235,7 @@ void test_measure(struct test *test, const char *name, double value, const char 
 {
     json_t *record = measurement(name, unit);
     json_object_set_new(record, "value", json_amount(value));
-    trial_record(test->session, test->trial, record);
+    execution_record(test->session, test->execution, record);
 }
 
 void test_measure_limit(struct test *test, const char *name, uint64_t advertised, uint64_t achieved)
@@ -243,7 +243,7 @@ void test_measure_limit(struct test *test, const char *name, uint64_t advertised
     json_t *record = measurement(name, "bytes");
     json_object_set_new(record, "advertised", json_u64(advertised));
     json_object_set_new(record, "achieved", json_u64(achieved));
-    trial_record(test->session, test->trial, record);
+    execution_record(test->session, test->execution, record);
 }
 
 static json_t *json_amounts(const double *values, size_t count)
@@ -260,5 +260,5 @@ void test_measure_curve(struct test *test, const char *name, const char *unit, c
     json_t *record = measurement(name, unit);
     json_object_set_new(record, "rounds", json_amounts(rounds, count));
     json_object_set_new(record, "values", json_amounts(values, count));
-    trial_record(test->session, test->trial, record);
+    execution_record(test->session, test->execution, record);
 }

@@ -12,7 +12,7 @@ enum run_type {
 };
 
 /* Consecutive members of an axis that come from one item of its list. */
-struct run {
+struct value_run {
     enum run_type type;
     uint64_t start; /* the index of its first member on the axis */
     uint64_t length;
@@ -62,7 +62,7 @@ bool axis_is_written(const struct key *key, const struct node *node)
 }
 
 static bool read_single(struct reader *reader, const struct key *key, const struct node *node,
-                        struct run *run)
+                        struct value_run *run)
 {
     run->value = read_value(reader, key, node);
     if (!run->value)
@@ -77,7 +77,7 @@ static bool read_single(struct reader *reader, const struct key *key, const stru
 }
 
 static bool read_labelled(struct reader *reader, const struct key *key, const struct node *node,
-                          struct run *run)
+                          struct value_run *run)
 {
     struct key *keys = arena_alloc(reader->arena, 3, sizeof *keys);
     keys[0] = (struct key){.name = "name", .type = KEY_TEXT, .required = true};
@@ -150,7 +150,8 @@ static const struct value *read_bound(struct reader *reader, const struct key *k
     return bound;
 }
 
-static bool read_range(struct reader *reader, const struct key *key, const struct node *node, struct run *run)
+static bool read_range(struct reader *reader, const struct key *key, const struct node *node,
+                       struct value_run *run)
 {
     const char *dots = strstr(node->text, "..");
     const struct node lower =
@@ -181,7 +182,7 @@ static bool read_range(struct reader *reader, const struct key *key, const struc
 }
 
 static bool read_random(struct reader *reader, const struct key *key, const struct node *node,
-                        struct run *run)
+                        struct value_run *run)
 {
     static const struct key keys[] = {
         {.name = "random", .type = KEY_INTEGER, .required = true, .min = 1, .max = MOST_TESTS},
@@ -217,7 +218,8 @@ uint32_t read_edition(struct reader *reader, const struct node *mapping, uint32_
     return (uint32_t)max_u64(edition, inherited);
 }
 
-static bool read_run(struct reader *reader, const struct key *key, const struct node *node, struct run *run)
+static bool read_run(struct reader *reader, const struct key *key, const struct node *node,
+                     struct value_run *run)
 {
     run->length = 1;
     if (has_edition(node)) {
@@ -245,7 +247,7 @@ bool axis_read(struct reader *reader, const struct key *key, const struct node *
     bool good = true;
     uint64_t draws = 0;
     for (size_t i = 0; i < axis->run_count; i++) {
-        struct run *run = &axis->runs[i];
+        struct value_run *run = &axis->runs[i];
         if (mistakes_are_full(reader->mistakes))
             return false;
         good &= key->axis ? read_run(reader, key, is_list ? node->items[i] : node, run)
@@ -261,7 +263,7 @@ bool axis_read(struct reader *reader, const struct key *key, const struct node *
     return good;
 }
 
-static const struct run *run_at(const struct axis *axis, uint64_t index)
+static const struct value_run *run_at(const struct axis *axis, uint64_t index)
 {
     size_t low = 0;
     for (size_t high = axis->run_count; high - low > 1;) {
@@ -283,7 +285,7 @@ static void write_member(const char *base, int128_t offset, struct strbuf *out)
         int128_write(offset, out);
 }
 
-static const struct value *range_member(const struct run *run, int128_t offset, struct arena *arena)
+static const struct value *range_member(const struct value_run *run, int128_t offset, struct arena *arena)
 {
     struct strbuf text = {0};
     write_member(run->base, offset, &text);
@@ -300,7 +302,7 @@ static const struct value *range_member(const struct run *run, int128_t offset, 
 
 const struct value *axis_value(const struct axis *axis, uint64_t index, struct arena *arena)
 {
-    const struct run *run = run_at(axis, index);
+    const struct value_run *run = run_at(axis, index);
     const int128_t number = run->first + (index - run->start);
     if (run->type == RUN_RANDOM)
         return value_random(run->value, run->upper, (uint64_t)number, arena);
@@ -309,7 +311,7 @@ const struct value *axis_value(const struct axis *axis, uint64_t index, struct a
 
 void axis_label(const struct axis *axis, uint64_t index, struct strbuf *out)
 {
-    const struct run *run = run_at(axis, index);
+    const struct value_run *run = run_at(axis, index);
     const int128_t number = run->first + (index - run->start);
     if (run->type == RUN_RANDOM)
         strbuf_printf(out, "random-%" PRIu64, (uint64_t)number);

@@ -13,7 +13,7 @@ struct axis {
     struct key_path path;
     uint64_t length; /* at least 1 */
     size_t run_count;
-    struct run *runs;
+    struct value_run *runs;
 };
 
 /* Whether the node gives a key that is an axis a list, a range, a label, an edition or random draws. */

@@ -37,6 +37,19 @@ void print_line(struct printer *printer, const char *format, ...)
     strbuf_release(&line);
 }
 
+void print_argument(struct printer *printer, const char *statement)
+{
+    struct strbuf *body = &printer->body;
+    const char *last = body->length ? memrchr(body->data, '\n', body->length - 1) : NULL;
+    if (!last || strncmp(last, "\n    ARG(", strlen("\n    ARG(")) != 0 ||
+        strlen(last) + strlen(statement) > LINE_WIDTH) {
+        print_line(printer, "%s", statement);
+        return;
+    }
+    strbuf_truncate(body, body->length - 1);
+    strbuf_printf(body, " %s\n", statement);
+}
+
 static const char *spell_plain(struct printer *printer, uint64_t number)
 {
     if (number > UINT64_MAX - UINT32_MAX)
@@ -188,8 +201,10 @@ static const char *spell_list(struct printer *printer, const struct call_paramet
             text = TEXT("(intptr_t)%s", spell_place(printer, item));
         if (parameter->fields && i > 1 && !item->number && !item->node)
             continue;
-        items = TEXT("%s%s%s%s", items, i ? ", " : "",
-                     parameter->fields ? TEXT(".%s = ", parameter->fields[i].name) : "", text);
+        items = TEXT(
+            "%s%s%s%s", items, i ? ", " : "",
+            parameter->fields && parameter->fields[2].name ? TEXT(".%s = ", parameter->fields[i].name) : "",
+            text);
     }
     const char *type = item_type(parameter);
     const int length = (int)strlen(type) - (type[strlen(type) - 1] == ' ');

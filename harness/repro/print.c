@@ -110,6 +110,8 @@ static void print_limits(struct printer *printer, const struct entry *entry)
     if (entry->call == CALL_clEnqueueNDRangeKernel && list->count && is_literal && product > 1)
         print_line(printer, "NEED(kernel_limit(%s) >= %" PRIu64 "U);", spell_place(printer, &operands[1]),
                    product);
+    if (entry->call == CALL_clCreateProgramWithBinary)
+        print_line(printer, "NEED(strstr(device_text(CL_DEVICE_NAME), faulty_device));");
     if (entry->call == CALL_clBuildProgram && strstr(strbuf_text(printer->globals), "double"))
         print_line(printer, "NEED(has_extension(\"cl_khr_fp64\"));");
 }
@@ -164,8 +166,8 @@ static void print_call(struct printer *printer, struct progress *progress, const
     const char *value =
         is_plain && entry->call == CALL_clSetKernelArg ? spell_plain_argument(printer, entry) : NULL;
     if (value) {
-        print_line(printer, "ARG(%s, %" PRIu64 ", %s);", spell_place(printer, &entry->operands[0]),
-                   entry->operands[1].number, value);
+        print_argument(printer, TEXT("ARG(%s, %" PRIu64 ", %s);", spell_place(printer, &entry->operands[0]),
+                                     entry->operands[1].number, value));
         return;
     }
     const char *call = spell_call(printer, progress, entry);

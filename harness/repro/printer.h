@@ -17,6 +17,8 @@ struct printer {
 
 /* Adds a line to the body, wrapped where it is long. */
 void print_line(struct printer *printer, const char *format, ...) PRINTF_LIKE(2);
+/* The same for a short statement that sets a kernel's argument. Several in a row share a line. */
+void print_argument(struct printer *printer, const char *statement);
 #define TEXT(...) arena_printf(&printer->arena, __VA_ARGS__)
 
 /* Each returns a C expression. */

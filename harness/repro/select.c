@@ -1,12 +1,8 @@
 #include "repro/select.h"
 
-#include "repro/trim.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    NARROW_BYTES = 64,
     MOST_KERNEL_ARGUMENTS = 4096
 };
 
@@ -41,11 +37,6 @@ struct selection {
 static const struct operand *named(const struct entry *entry, const char *name)
 {
     return &entry->operands[parameter_named(entry->call, name)];
-}
-
-static bool name_starts(const struct entry *entry, const char *prefix)
-{
-    return entry->type == ENTRY_CALL && strncmp(call_rows[entry->call].name, prefix, strlen(prefix)) == 0;
 }
 
 static bool is_same_value(const struct operand *a, const struct operand *b) /* NOLINT(misc-no-recursion) */
@@ -265,11 +256,6 @@ static void want_values(struct selection *selection, const struct entry *entry)
     }
 }
 
-static bool is_query(const struct entry *entry)
-{
-    return name_starts(entry, "clGet");
-}
-
 static bool prepares_object(const struct entry *entry)
 {
     return name_starts(entry, "clRetain") || name_starts(entry, "clBuild") ||
@@ -405,7 +391,7 @@ static void keep_suspects(struct selection *selection)
     }
 }
 
-static void select_entries(const struct recording *recording, bool *kept)
+void select_entries(const struct recording *recording, bool *kept)
 {
     struct selection selection = {recording, kept, .has_grown = true};
     selection.nodes = arena_alloc(&selection.arena, recording->node_count, sizeof *selection.nodes);
@@ -418,62 +404,4 @@ static void select_entries(const struct recording *recording, bool *kept)
         look_ahead(&selection);
     }
     arena_release(&selection.arena);
-}
-
-/* Only a program that is built once, and whose kernels are asked for by name. */
-static void trim_program(struct recording *recording, const struct entry *creation, bool is_builtin,
-                         const bool *kept)
-{
-    struct strbuf kernels = {0};
-    const struct operand *options = NULL;
-    size_t other_uses = creation->operands[2].count != 1 || !creation->operands[2].items[0].data.bytes ||
-                        creation->operands[3].items;
-    for (const struct entry *entry = creation + 1; entry < recording->entries + recording->count; entry++) {
-        if (!kept[entry - recording->entries] || entry->operands[0].node != creation->made ||
-            name_starts(entry, "clRe"))
-            continue;
-        if (is_call(entry, CALL_clCreateKernel) && entry->operands[1].data.bytes)
-            strbuf_printf(&kernels, "%s ", entry->operands[1].data.bytes);
-        else if (is_call(entry, CALL_clBuildProgram) && !options)
-            options = &entry->operands[3];
-        else
-            other_uses++;
-    }
-    if (options && kernels.length && !other_uses) {
-        struct data *text = &creation->operands[2].items[0].data;
-        text->bytes =
-            trim_source(&recording->arena, text->bytes, options->data.bytes ? options->data.bytes : "",
-                        kernels.data, is_builtin && !options->formula);
-        text->size = strlen(text->bytes);
-    }
-    strbuf_release(&kernels);
-}
-
-static void narrow(struct operand *place, uint64_t first_wrong)
-{
-    const uint64_t size = min_u64(place->size, NARROW_BYTES);
-    const uint64_t from = min_u64(first_wrong, place->size - size);
-    place->number += from;
-    place->size = size;
-    place->data = data_part(place->data, from, size);
-}
-
-const bool *recording_choose(struct recording *recording, int descriptor, const struct replay_choice *choice)
-{
-    if (!recording_read(recording, descriptor, (enum symptom)choice->symptom))
-        return NULL;
-    const struct entry *check = recording->check;
-    if (choice->is_shortened && check && check->type == ENTRY_CHECK_BYTES)
-        narrow(&check->operands[0], check->operands[2].number);
-    bool *kept = arena_alloc(&recording->arena, recording->count, sizeof *kept);
-    for (size_t i = 0; i < recording->count && (!choice->entries || choice->entries[i]); i++)
-        kept[i] = recording->entries[i].type != ENTRY_HOST_MEMORY && !is_query(&recording->entries[i]) &&
-                  (!choice->entries || choice->entries[i] == '1');
-    select_entries(recording, kept);
-    /* A source that has been cut may fail to build for that very reason. */
-    for (size_t i = 0; choice->is_shortened && recording->symptom != SYMPTOM_BUILD && i < recording->count;
-         i++)
-        if (kept[i] && is_call(&recording->entries[i], CALL_clCreateProgramWithSource))
-            trim_program(recording, &recording->entries[i], choice->is_builtin, kept);
-    return kept;
 }

@@ -10,7 +10,5 @@
 /* Whether a replay can tell that the failure is still there. Otherwise every call is kept. */
 bool recording_can_be_judged(const struct recording *recording);
 
-/* Reads the recording, and returns a flag for each entry, which lasts as long as it does: those that the
- * choice wants, and those that must go with them. NULL where it cannot be read. It must be released either
- * way. */
-const bool *recording_choose(struct recording *recording, int descriptor, const struct replay_choice *choice);
+/* `kept` has a flag for each entry: at first those that are wanted, and on return also those that must be. */
+void select_entries(const struct recording *recording, bool *kept);

@@ -18,14 +18,6 @@ static size_t word_length(const char *at)
     return strspn(at, word_characters);
 }
 
-const char *find_word(const char *text, const char *word, size_t length)
-{
-    for (const char *at = text; *at; at += max_u64(word_length(at), 1))
-        if (word_length(at) == length && memcmp(at, word, length) == 0)
-            return at;
-    return NULL;
-}
-
 /* Steps over `word` and the spaces before it, if it is next. */
 static bool takes(const char **at, const char *word)
 {
@@ -231,11 +223,12 @@ static struct item take_item(struct arena *arena, const char **from)
         }
         depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
         if (!depth && (*at == ';' || (*at == '}' && is_function))) {
-            const bool is_plain_typedef =
-                is_typedef && !find_word(arena_strndup(arena, start, (size_t)(at - start)), "enum", 4);
-            name = *at == '}'                                      ? name
-                   : is_plain_typedef && !strstr(start, "struct ") ? name_before(arena, start, at)
-                                                                   : "";
+            /* Other code may name only an enum's constants, or a struct's tag. */
+            const char *text = arena_strndup(arena, start, (size_t)(at - start));
+            const bool is_plain_typedef = is_typedef && !strstr(text, "enum") &&
+                                          (!strstr(text, "struct") || strstr(text, "struct {")) &&
+                                          !strstr(text, "union");
+            name = *at == '}' ? name : is_plain_typedef ? name_before(arena, start, at) : "";
             at++;
             break;
         }

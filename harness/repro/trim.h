@@ -8,5 +8,3 @@
  * between them. With `decides`, it also drops the branches of #if that the -D `options` rule out. */
 const char *trim_source(struct arena *arena, const char *source, const char *options, const char *kernels,
                         bool decides);
-/* The first place where the word stands whole, or NULL. */
-const char *find_word(const char *text, const char *word, size_t length);

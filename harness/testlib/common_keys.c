@@ -1,8 +1,8 @@
 /* The keys that a case of any kind may have. */
 #include "testlib/common_keys.h"
 #include "device/calls.h"
+#include "device/execution.h"
 #include "device/recorder.h"
-#include "device/trial.h"
 #include "model/kind.h"
 #include "model/value.h"
 

@@ -85,18 +85,18 @@ static bool is_clean(const struct outcome *outcome)
     return outcome->observation.symptom == SYMPTOM_NONE && !outcome->warning.length && !outcome->abandoned;
 }
 
-static void run_again(struct session *session, const struct job *job, struct trial *trial,
+static void run_again(struct session *session, const struct job *job, struct execution *execution,
                       struct outcome *outcome)
 {
     outcome_release(outcome);
-    trial->ladder = (struct ladder){0};
-    *outcome = run_attempts(session, job, trial);
+    execution->ladder = (struct ladder){0};
+    *outcome = run_attempts(session, job, execution);
 }
 
-static void run_phases(struct session *session, const struct job *job, struct trial *trial,
+static void run_phases(struct session *session, const struct job *job, struct execution *execution,
                        struct counter *counter, struct outcome *outcome)
 {
-    run_again(session, job, trial, outcome);
+    run_again(session, job, execution, outcome);
     if (outcome->observation.symptom == SYMPTOM_NONE && outcome->abandoned)
         outcome_observe(outcome, SYMPTOM_MISTAKE, NULL,
                         "a case that fails a user event cannot have `fail_allocation`: its context is then "
@@ -104,23 +104,24 @@ static void run_phases(struct session *session, const struct job *job, struct tr
     if (!is_clean(outcome))
         return;
     counter->phase = counter->target ? PHASE_FAIL : PHASE_COUNT;
-    run_again(session, job, trial, outcome);
+    run_again(session, job, execution, outcome);
     counter->phase = PHASE_IDLE;
     if (!is_clean(outcome))
         return;
     if (counter->count < max_u64(counter->target, 1)) {
         outcome_observe(outcome, SYMPTOM_UNSUPPORTED, NULL,
                         "the driver makes %" PRIu64 " allocations in %s on the calling thread",
-                        counter->count, trial->watched_call ? trial->watched_call : "the test's calls");
+                        counter->count,
+                        execution->watched_call ? execution->watched_call : "the test's calls");
     } else if (counter->target) {
-        run_again(session, job, trial, outcome);
+        run_again(session, job, execution, outcome);
         if (!is_clean(outcome))
             strbuf_add(&outcome->details, "this showed only when the test was run once more\n");
     }
 }
 
 struct outcome run_with_failed_allocation(struct session *session, const struct job *job, struct param key,
-                                          struct trial *trial)
+                                          struct execution *execution)
 {
     struct outcome outcome = {0};
     job->allocation_note->failed = 0;
@@ -137,11 +138,11 @@ struct outcome run_with_failed_allocation(struct session *session, const struct 
                               .sites = xcalloc(SITE_SLOTS, sizeof *counter.sites),
                               .firsts = xcalloc(MOST_SITES, sizeof *counter.firsts)};
     const char *call = as_text(param_at(key, "call"));
-    trial->watched_call = strcmp(call, "any") == 0 ? NULL : call;
-    trial->watch = &counter.watch;
-    run_phases(session, job, trial, &counter, &outcome);
-    trial->watch = NULL;
-    if (outcome.observation.symptom == SYMPTOM_UNSUPPORTED && !trial->was_watched &&
+    execution->watched_call = strcmp(call, "any") == 0 ? NULL : call;
+    execution->watch = &counter.watch;
+    run_phases(session, job, execution, &counter, &outcome);
+    execution->watch = NULL;
+    if (outcome.observation.symptom == SYMPTOM_UNSUPPORTED && !execution->was_watched &&
         outcome.bytes_checked + outcome.facts_checked)
         outcome_observe(&outcome, SYMPTOM_MISTAKE, NULL, "no allocation was failed: the test never calls %s",
                         call);

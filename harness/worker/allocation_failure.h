@@ -23,4 +23,4 @@ struct allocation_note {
 /* Runs the test for a warm-up, then with `job->allocation` failing, and then once more, since a lock that was
  * left held may stop only later work. Where that is 0, the second run counts and is the last. */
 struct outcome run_with_failed_allocation(struct session *session, const struct job *job, struct param key,
-                                          struct trial *trial);
+                                          struct execution *execution);

@@ -40,10 +40,10 @@ static struct injection injection_of(struct param inject)
     };
 }
 
-struct trial trial_of(const struct job *job, struct param keys, struct arena *arena)
+struct execution execution_of(const struct job *job, struct param keys, struct arena *arena)
 {
     const struct param guard = param_at(keys, "guard_pages");
-    return (struct trial){
+    return (struct execution){
         .guard = param_present(guard) ? (enum guard)(GUARD_START + as_choice(guard)) : GUARD_NONE,
         .policy = policy_of(param_at(keys, "retry"), arena),
         .injection = injection_of(param_at(keys, "inject")),
@@ -69,7 +69,7 @@ static bool scales(const struct kind *kind, struct param keys, const char *key)
     return kind->scales && kind->scales(keys, key);
 }
 
-static struct outcome start(struct session *session, const struct job *job, struct trial *trial,
+static struct outcome start(struct session *session, const struct job *job, struct execution *execution,
                             struct attempt *attempt)
 {
     const struct kind *kind = attempt->spec->kind;
@@ -79,9 +79,9 @@ static struct outcome start(struct session *session, const struct job *job, stru
     struct outcome outcome = {0};
     if (spec_bind(attempt->spec, session_device(session), job->seed, &symbols, &keys, &error)) {
         attempt->size = symbols.values[SYMBOL_SIZE];
-        trial->size_scales = attempt->size > 1 && scales(kind, keys, "size");
-        trial->group_scales = scales(kind, keys, "group");
-        struct test *test = test_begin(session, trial);
+        execution->size_scales = attempt->size > 1 && scales(kind, keys, "size");
+        execution->group_scales = scales(kind, keys, "group");
+        struct test *test = test_begin(session, execution);
         record_common_keys(test, attempt->spec, keys);
         kind->run(test, keys);
         outcome = test_end(test);
@@ -146,13 +146,14 @@ static void warn_of_reduction(struct outcome *outcome, const struct retry *cause
 }
 
 /* A reduced test was right, but the refusals may simply have passed. One more try of the whole test tells. */
-static struct outcome confirm_reduction(struct session *session, const struct job *job, struct trial *trial,
-                                        const struct retry *cause, struct attempt whole,
-                                        const struct attempt *reduced, struct outcome of_reduced)
+static struct outcome confirm_reduction(struct session *session, const struct job *job,
+                                        struct execution *execution, const struct retry *cause,
+                                        struct attempt whole, const struct attempt *reduced,
+                                        struct outcome of_reduced)
 {
     struct attempt again = whole;
-    trial->ladder = (struct ladder){0};
-    struct outcome of_whole = start(session, job, trial, &again);
+    execution->ladder = (struct ladder){0};
+    struct outcome of_whole = start(session, job, execution, &again);
     if (!was_refused(&of_whole)) {
         outcome_release(&of_reduced);
         return of_whole;
@@ -162,29 +163,29 @@ static struct outcome confirm_reduction(struct session *session, const struct jo
     return of_reduced;
 }
 
-struct outcome run_attempts(struct session *session, const struct job *job, struct trial *trial)
+struct outcome run_attempts(struct session *session, const struct job *job, struct execution *execution)
 {
     struct arena arena = {0};
     struct attempt attempt = {.spec = job->spec};
-    struct outcome outcome = start(session, job, trial, &attempt);
+    struct outcome outcome = start(session, job, execution, &attempt);
     const struct attempt whole = attempt;
     struct retry retry = {0};
     while (outcome.restart.call) {
         retry = outcome.restart;
         outcome_release(&outcome);
-        trial->ladder = retry.ladder;
+        execution->ladder = retry.ladder;
         apply(session, &retry, &attempt, &arena);
-        retry_wait(session, trial, &retry);
-        outcome = start(session, job, trial, &attempt);
-        retry_record(session, trial, &retry, ending_code(&outcome));
+        retry_wait(session, execution, &retry);
+        outcome = start(session, job, execution, &attempt);
+        retry_record(session, execution, &retry, ending_code(&outcome));
     }
 
     if (attempt.spec != job->spec) {
         const enum symptom symptom = outcome.observation.symptom;
         if (symptom == SYMPTOM_NONE) {
-            outcome = confirm_reduction(session, job, trial, &retry, whole, &attempt, outcome);
+            outcome = confirm_reduction(session, job, execution, &retry, whole, &attempt, outcome);
         } else if (symptom == SYMPTOM_UNSUPPORTED || symptom == SYMPTOM_MISTAKE) {
-            outcome_observe(&outcome, SYMPTOM_REFUSED, &trial->rule,
+            outcome_observe(&outcome, SYMPTOM_REFUSED, &execution->rule,
                             "%s was refused with %s, and the test cannot be made smaller", retry.call,
                             show_code(retry.code).text);
             outcome.observation.injected = retry.injected;

@@ -3,7 +3,7 @@
 #include "device/replay.h"
 #include "model/judge.h"
 #include "model/kind.h"
-#include "repro/select.h"
+#include "repro/choice.h"
 #include "testlib/common_keys.h"
 #include "worker/allocation_failure.h"
 #include "worker/sweep.h"
@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 /* An outcome with no observation is a pass only if the test did all that its case says. */
-static void conclude(struct outcome *outcome, const struct trial *trial)
+static void conclude(struct outcome *outcome, const struct execution *execution)
 {
-    const struct injection *injection = &trial->injection;
+    const struct injection *injection = &execution->injection;
     const bool warned = outcome->warning.length > 0;
     const enum symptom symptom = outcome->observation.symptom;
     if (warned && (symptom == SYMPTOM_NONE || symptom == SYMPTOM_UNSUPPORTED))
@@ -33,7 +33,7 @@ static void conclude(struct outcome *outcome, const struct trial *trial)
 }
 
 static struct outcome run_bound(struct session *session, const struct job *job, struct param keys,
-                                struct trial *trial)
+                                struct execution *execution)
 {
     struct outcome outcome = {0};
     struct strbuf reason = {0};
@@ -41,13 +41,13 @@ static struct outcome run_bound(struct session *session, const struct job *job, 
     if (!needs_are_met(keys, session_device(session), &reason))
         outcome_observe(&outcome, SYMPTOM_UNSUPPORTED, NULL, "%s", strbuf_text(&reason));
     else if (param_present(param_at(keys, "fail_allocation")))
-        outcome = run_with_failed_allocation(session, job, param_at(keys, "fail_allocation"), trial);
+        outcome = run_with_failed_allocation(session, job, param_at(keys, "fail_allocation"), execution);
     else if (sweep)
-        outcome = run_sweep(session, job, trial, strcmp(sweep, "for-good") == 0);
+        outcome = run_sweep(session, job, execution, strcmp(sweep, "for-good") == 0);
     else
-        outcome = run_attempts(session, job, trial);
+        outcome = run_attempts(session, job, execution);
     strbuf_release(&reason);
-    conclude(&outcome, trial);
+    conclude(&outcome, execution);
     return outcome;
 }
 
@@ -61,14 +61,15 @@ static struct text_list lines_of(const struct strbuf *text, struct arena *arena)
     return lines;
 }
 
-static struct result *result_of(const struct outcome *outcome, const struct trial *trial, uint64_t version)
+static struct result *result_of(const struct outcome *outcome, const struct execution *execution,
+                                uint64_t version)
 {
     struct result *result = judge_result(&outcome->observation, version);
     result->bytes_checked = outcome->bytes_checked;
     result->details = lines_of(&outcome->details, &result->arena);
-    result->retries = (struct retry_counts){trial->real_retries, trial->injected_retries};
+    result->retries = (struct retry_counts){execution->real_retries, execution->injected_retries};
     result->group = outcome->largest_group;
-    result->tainted = trial->tainted;
+    result->tainted = execution->tainted;
     return result;
 }
 
@@ -87,17 +88,17 @@ static struct result *run_spec(struct session *session, const struct job *job)
     struct strbuf error = {0};
     struct symbols symbols;
     struct param keys;
-    struct trial trial = {0};
+    struct execution execution = {0};
     struct outcome outcome = {0};
     const bool bound = spec_bind(job->spec, device, job->seed, &symbols, &keys, &error);
     if (bound) {
-        trial = trial_of(job, keys, &arena);
-        outcome = run_bound(session, job, keys, &trial);
+        execution = execution_of(job, keys, &arena);
+        outcome = run_bound(session, job, keys, &execution);
     } else {
         outcome_observe(&outcome, SYMPTOM_MISTAKE, NULL, "%s", strbuf_text(&error));
     }
 
-    struct result *result = result_of(&outcome, &trial, device->version);
+    struct result *result = result_of(&outcome, &execution, device->version);
     result->has_size = bound && has_size(job->spec->kind, keys);
     result->size = result->has_size ? symbols.values[SYMBOL_SIZE] : 0;
     outcome_release(&outcome);

@@ -23,17 +23,18 @@ static void check_ending(struct outcome *outcome, const struct session *session,
                         session_stray_objects(session));
 }
 
-struct outcome run_sweep(struct session *session, const struct job *job, struct trial *trial, bool for_good)
+struct outcome run_sweep(struct session *session, const struct job *job, struct execution *execution,
+                         bool for_good)
 {
-    struct injection *injection = &trial->injection;
+    struct injection *injection = &execution->injection;
     injection->times = for_good ? UINT64_MAX : 1;
     injection->spares_probes = true;
     const uint64_t first = injection->after;
     uint64_t bytes_checked = 0;
     for (;; injection->after++) {
         injection->seen = 0;
-        trial->ladder = (struct ladder){0};
-        struct outcome outcome = run_attempts(session, job, trial);
+        execution->ladder = (struct ladder){0};
+        struct outcome outcome = run_attempts(session, job, execution);
         const bool struck = injection->seen > injection->after;
         const uint64_t positions = injection->after - first;
         check_ending(&outcome, session, struck && for_good);

@@ -6,4 +6,5 @@
 /* Injected once, each run must end in right data. Injected `for_good`, each must end in a clean failure that
  * names the injected error. No run may leave an OpenCL object behind. The outcome has no observation where
  * all of this held. */
-struct outcome run_sweep(struct session *session, const struct job *job, struct trial *trial, bool for_good);
+struct outcome run_sweep(struct session *session, const struct job *job, struct execution *execution,
+                         bool for_good);

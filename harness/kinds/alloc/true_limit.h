@@ -7,5 +7,5 @@
  * pattern. */
 uint64_t find_creation_limit(struct allocator *allocator, uint64_t refused);
 /* Returns a size of at most `refused` that was created and written, or 0. It is exact where creation is what
- * fails, and within a 64th where the first use does, since those trials have to touch all their memory. */
+ * fails, and within a 64th where the first use does, since those attempts have to touch all their memory. */
 uint64_t find_true_limit(struct allocator *allocator, uint64_t refused);

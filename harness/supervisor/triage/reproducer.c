@@ -10,7 +10,8 @@
 
 enum {
     MOST_RECORDINGS = 3, /* for a failure that comes and goes */
-    MOST_TRIES = 40
+    MOST_TRIES = 40,
+    MOST_ENTRIES_READ = 500000 /* in the search for a choice, during which the supervisor does nothing else */
 };
 
 /* The entries that the choice leads to, in the same form. NULL where the recording cannot be read. */
@@ -26,24 +27,27 @@ static char *complete(struct reproducer *reproducer, struct replay_choice choice
     return flags;
 }
 
-/* The best choice without its next run of entries, where that really leaves one out. */
+/* The best choice without its next run of entries that need not be there, where that really leaves one out.
+ */
 static bool choose_without(struct reproducer *reproducer)
 {
     const char *best = reproducer->best.entries;
     const size_t count = strlen(best);
-    for (bool unused; reproducer->run_length;) {
+    bool unused = false;
+    reproducer->candidate.entries = "0";
+    const char *least = complete(reproducer, reproducer->candidate, &unused);
+    while (least && reproducer->run_length && (reproducer->entries_read += count) < MOST_ENTRIES_READ) {
         char *entries = arena_strdup(&reproducer->arena, best);
         size_t at = reproducer->run_start;
         for (size_t left = reproducer->run_length; left && at < count; entries[at++] = '0')
-            left -= entries[at] == '1';
+            left -= entries[at] == '1' && least[at] == '0';
         reproducer->run_start = at < count ? at : 0;
         reproducer->run_length /= at < count ? 1 : 2;
         reproducer->candidate.entries = entries;
         reproducer->candidate.entries = complete(reproducer, reproducer->candidate, &unused);
-        if (strcmp(reproducer->candidate.entries, best) != 0)
+        if (strcmp(reproducer->candidate.entries, best) != 0 &&
+            !(reproducer->best.is_shortened && strcmp(reproducer->candidate.entries, least) == 0))
             return true;
-        if (count > 1000 && reproducer->run_length < count / 100)
-            break;
     }
     return false;
 }

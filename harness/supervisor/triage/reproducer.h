@@ -3,7 +3,7 @@
  * job and hands back its result. */
 #pragma once
 
-#include "repro/select.h"
+#include "repro/choice.h"
 #include "supervisor/triage/job_sequence.h"
 
 enum reproducer_stage {
@@ -28,6 +28,7 @@ struct reproducer {
     bool is_doubtful; /* a replay of all its calls did not fail */
     size_t run_start;
     size_t run_length;
+    size_t entries_read;
     struct arena arena;
 };
 

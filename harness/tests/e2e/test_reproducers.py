@@ -1,7 +1,5 @@
 """Reproducers that are printed from a recording: their size, their limits, their data, and hangs."""
 
-import subprocess
-
 
 def test_a_shrunk_scan_is_short_and_has_only_its_own_code(clconform):
     run = clconform("--filter", "scan/exclusive-add/type=int/size=1019", faulty="kernels-never-run")
@@ -15,12 +13,20 @@ def test_a_shrunk_scan_is_short_and_has_only_its_own_code(clconform):
     assert clconform.reproduce(source).returncode == 0
 
 
-def test_a_size_from_a_limit_follows_the_device_and_a_refusal_is_no_failure(clconform):
+def test_a_size_from_a_limit_follows_the_device(clconform):
     run = clconform("--filter", "alloc/past-the-limit/size=max_alloc+1", faulty="max-alloc-not-enforced")
 
     [source] = run.reproducers
     assert "(max_alloc + 1)" in source.read_text() and "err == CL_INVALID_BUFFER_SIZE" in source.read_text()
     assert clconform.reproduce(source, env={"POCL_MEMORY_LIMIT": "4"}).returncode == 0
+
+
+def test_a_lawful_refusal_is_exit_2(clconform):
+    run = clconform("--filter", "integrity/one-fill/size=4194308", faulty="large-fill-stops-short:2")
+
+    [source] = run.reproducers
+    assert clconform.reproduce(source, faulty="large-fill-stops-short:2").returncode == 1
+    assert clconform.reproduce(source, faulty="refuse-large-buffers:1").returncode == 2
 
 
 def test_large_data_lies_beside_the_reproducer(clconform):
@@ -39,7 +45,7 @@ def test_the_reproducer_of_a_hang_ends_by_itself_and_says_where(clconform):
     run = clconform("--filter", "integrity/one-fill/size=4194308", "--timeout", "1s", "--shrink-time", 0, faulty=mode)
 
     [source] = run.reproducers
-    subprocess.run(["sed", "-i", "s/define SECONDS 30/define SECONDS 1/", source], check=True)
+    source.write_text("#define SECONDS 1\n" + source.read_text())
     done = clconform.reproduce(source, faulty=mode)
     assert done.returncode == 1
     assert "hung for 1 s at line" in done.stdout and "clEnqueueFillBuffer" in done.stdout

@@ -21,8 +21,8 @@ static void fill(void)
 static void expect(const char *message, const char *details)
 {
     struct session session = {0};
-    struct trial trial = {0};
-    struct test test = {.session = &session, .trial = &trial};
+    struct execution execution = {0};
+    struct test test = {.session = &session, .execution = &execution};
     struct mismatch mismatch = {.element = element_named("uint"), .total = COUNT, .group = 256};
     mismatch_compare(&mismatch, 0, 600, wanted, got);
     mismatch_compare(&mismatch, 600, COUNT - 600, wanted + 600, got + 600);

@@ -1,8 +1,8 @@
 /* Reading a recording, choosing its calls, printing them, and trimming a program's source. */
 #include "base/file.h"
 #include "device/call.h"
+#include "repro/choice.h"
 #include "repro/print.h"
-#include "repro/select.h"
 #include "repro/trim.h"
 #include "testlib/pattern_data.h"
 

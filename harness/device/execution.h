@@ -52,7 +52,7 @@ enum guard {
 };
 
 /* Lasts over every start of one test. */
-struct trial {
+struct execution {
     struct retry_policy policy;
     struct injection injection;
     struct allocation_watch *watch; /* or NULL: is asked about each allocation in `watched_call` */
@@ -103,15 +103,16 @@ void outcome_release(struct outcome *outcome);
 void outcome_observe(struct outcome *outcome, enum symptom symptom, const struct rule *rule,
                      const char *format, ...) PRINTF_LIKE(4);
 
-struct test *test_begin(struct session *session, struct trial *trial);
+struct test *test_begin(struct session *session, struct execution *execution);
 /* Waits for what is still queued, releases everything, and frees the test. The caller releases the outcome.
  */
 struct outcome test_end(struct test *test);
 
 /* Sleeps for this retry's backoff. */
-void retry_wait(struct session *session, const struct trial *trial, const struct retry *retry);
+void retry_wait(struct session *session, const struct execution *execution, const struct retry *retry);
 /* Counts the retry and puts it on record. `code` is what the next attempt ended in. */
-void retry_record(struct session *session, struct trial *trial, const struct retry *retry, cl_int code);
+void retry_record(struct session *session, struct execution *execution, const struct retry *retry,
+                  cl_int code);
 
 /* Releases the worker's context and programs. The next test makes new ones. */
 void session_drop_context(struct session *session);
