@@ -86,8 +86,8 @@ static void print_worst(const struct console *console, const struct report *repo
     size_t lines = 0;
     for (size_t i = 0; i < report->finding_count && (request->verbose || lines < LINES_IN_FULL); i++) {
         const struct report_finding *finding = report->findings[i];
-        if (finding->type == type &&
-            (count_newer(finding) == finding->test_count ? finding->device == newer : !newer))
+        const bool is_newer = count_newer(finding) == finding->test_count;
+        if (finding->type == type && (newer ? is_newer && finding->device == newer : !is_newer))
             lines += print_in_full(console, finding, request->out);
     }
 }

@@ -39,42 +39,32 @@ static struct device_list list_devices(struct trace *trace, cl_platform_id platf
     return list;
 }
 
-static void note_error(json_t *object, const char *call, cl_int code)
+static struct platform survey_platform(struct trace *trace, cl_platform_id platform, struct arena *arena)
 {
-    if (code != CL_SUCCESS)
-        json_object_set_new(object, "error", json_sprintf("%s returned %s", call, show_code(code).text));
-}
-
-static json_t *survey_platform(struct trace *trace, cl_platform_id platform)
-{
-    struct arena arena = {0};
     struct device_info info;
-    query_device(trace, platform, NULL, &arena, &info);
-    json_t *devices = json_array();
-    json_t *survey = json_pack("{so so so so}", "name", json_text(info.platform_name), "vendor",
-                               json_text(info.platform_vendor), "version", json_text(info.platform_version),
-                               "devices", devices);
-
+    query_device(trace, platform, NULL, arena, &info);
     const struct device_list list = list_devices(trace, platform);
-    note_error(survey, "clGetDeviceIDs", list.code == CL_DEVICE_NOT_FOUND ? CL_SUCCESS : list.code);
+    struct device_info *devices = arena_alloc(arena, list.count, sizeof *devices);
     for (cl_uint i = 0; i < list.count; i++) {
-        query_device(trace, platform, list.ids[i], &arena, &info);
-        info.platform_devices = list.count;
-        json_array_append_new(devices, device_info_to_json(&info));
+        query_device(trace, platform, list.ids[i], arena, &devices[i]);
+        devices[i].platform_devices = list.count;
     }
-    arena_release(&arena);
-    return survey;
+    const bool failed = list.code != CL_SUCCESS && list.code != CL_DEVICE_NOT_FOUND;
+    return (struct platform){
+        .name = info.platform_name,
+        .vendor = info.platform_vendor,
+        .version = info.platform_version,
+        .error = failed ? arena_printf(arena, "clGetDeviceIDs returned %s", show_code(list.code).text) : "",
+        .devices = {devices, list.count}};
 }
 
-json_t *device_survey(struct trace *trace)
+struct survey device_survey(struct trace *trace, struct arena *arena)
 {
-    json_t *platforms = json_array();
-    json_t *survey = json_pack("{so}", "platforms", platforms);
     const struct platform_list list = list_platforms(trace);
-    note_error(survey, "clGetPlatformIDs", list.code);
+    struct platform *platforms = arena_alloc(arena, list.count, sizeof *platforms);
     for (cl_uint i = 0; i < list.count; i++)
-        json_array_append_new(platforms, survey_platform(trace, list.ids[i]));
-    return survey;
+        platforms[i] = survey_platform(trace, list.ids[i], arena);
+    return (struct survey){.platforms = {platforms, list.count}};
 }
 
 struct session *session_open(size_t platform, size_t device, struct trace *trace, struct strbuf *error)

@@ -4,12 +4,10 @@
 
 #include "base/strbuf.h"
 #include "device/trace.h"
-#include "model/info.h"
+#include "model/record.h"
 
-/* Asks the loader for everything that it shows:
- *   {"platforms": [{"name", "vendor", "version", "error", "devices": [device_info_to_json()]}], "error"}
- * An "error" is there only where a call failed, and names the call and its code. */
-json_t *device_survey(struct trace *trace);
+/* Asks the loader for every platform and device that it shows. The rest of the survey stays empty. */
+struct survey device_survey(struct trace *trace, struct arena *arena);
 
 struct session;
 

@@ -93,11 +93,13 @@ bool mistake_unknown(struct mistakes *mistakes, struct location where, const cha
     const char *word = suggestion->word;
     if (!suggestion->nearest)
         mistake(mistakes, where, "unknown %s '%.80s'; none is expected here", what, word);
-    else if (suggestion_is_near(suggestion) || suggestion->known.length > LONGEST_LISTING)
+    else if (suggestion_is_near(suggestion))
         mistake(mistakes, where, "unknown %s '%.80s'; did you mean '%s'?", what, word, suggestion->nearest);
+    else if (suggestion->known.length <= LONGEST_LISTING)
+        mistake(mistakes, where, "unknown %s '%.80s'; expected one of: %s", what, word,
+                strbuf_text(&suggestion->known));
     else
-        mistake(mistakes, where, "unknown %s '%.80s'; the nearest is '%s', out of: %s", what, word,
-                suggestion->nearest, strbuf_text(&suggestion->known));
+        mistake(mistakes, where, "unknown %s '%.80s'; `clconform reference` lists them all", what, word);
     strbuf_release(&suggestion->known);
     return false;
 }

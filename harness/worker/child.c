@@ -124,14 +124,13 @@ static void describe_library(struct survey *survey, const char *library, struct 
 void probe_main(int count, char **words)
 {
     struct link link = link_open();
-    json_t *shown = device_survey(&link.shared->trace);
-    json_object_set_new(shown, "type", json_string("survey"));
-    struct record *message = record_from_json(shown, 0);
-    const bool is_ignored = count > 1 && !message->survey.platforms.count;
+    struct record message = {.type = RECORD_SURVEY};
+    message.survey = device_survey(&link.shared->trace, &message.arena);
+    const bool is_ignored = count > 1 && !message.survey.platforms.count;
     if (count > 0 && !is_ignored)
-        describe_library(&message->survey, words[0], &message->arena);
-    message->survey.libraries = loaded_libraries(&message->arena);
-    send_message(&link, message);
+        describe_library(&message.survey, words[0], &message.arena);
+    message.survey.libraries = loaded_libraries(&message.arena);
+    send_message(&link, &message);
     _exit(0);
 }
 

@@ -72,7 +72,8 @@ static struct crash_scene scene_of(struct worker *worker)
     return (struct crash_scene){
         .process = &worker->process,
         .calls_before = worker->calls_before,
-        .who = worker->state == WORKER_STARTING ? "a starting worker" : "the worker",
+        .who =
+            worker->state == WORKER_STARTING ? "a process that was opening the device" : "the test process",
         .rule = worker->state == WORKER_BUSY ? &worker->job.rule : NULL,
         .version = worker->device->info.version,
         .memory = worker->state == WORKER_BUSY ? worker->job.memory : 0,
