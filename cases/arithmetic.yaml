@@ -2,6 +2,7 @@
 # in one vector width, and `full` has every width.
 version: 1
 suite: arithmetic
+about: Operators, built-in functions and conversions, held to their exact results on corner values.
 edition: 2
 
 anchors:

@@ -49,6 +49,8 @@ static void check_ending(struct report *report, const struct report_part *part)
 static void check_share(struct report *report, const struct report_device *device,
                         const struct device_share *share)
 {
+    if (share->part->run->fuzz) /* it has no list of tests to get through */
+        return;
     const uint64_t wanted = capped_product(share->planned, planned_rounds(share->part));
     if (share->finished < wanted && !failed_fast(share->part))
         add_problem(report, "%s: %s has results for %" PRIu64 " of %" PRIu64 " planned tests", device->label,

@@ -29,6 +29,7 @@ struct device_progress {
     uint64_t done_before; /* before the run was resumed */
     uint64_t unexpected;
     uint64_t known;
+    uint64_t findings;
     uint64_t logged; /* `done` at its last line in a log */
     double first_start;
     bool triaging;
@@ -51,6 +52,7 @@ struct progress {
     double began;
     double last_shown;
     bool strict;
+    bool fuzz;
 };
 
 struct progress *progress_open(FILE *out)
@@ -90,6 +92,7 @@ PRINTF_LIKE(3) static void announce(struct progress *progress, enum tint tint, c
 static void begin_run(struct progress *progress, const struct run_record *run)
 {
     progress->strict = run->strict;
+    progress->fuzz = run->fuzz;
     progress->has_baseline = *run->baseline != '\0';
     progress->duration = run->duration;
     progress->time_limit = run->time_limit;
@@ -104,8 +107,8 @@ static void begin_run(struct progress *progress, const struct run_record *run)
         strbuf_printf(&extras, ", %" PRIu64 " rounds", progress->rounds);
     if (progress->duration > 0)
         strbuf_printf(&extras, ", for %s", show_seconds(progress->duration).text);
-    announce(progress, TINT_STRONG, "clconform %s: profile %s, seed %" PRIu64 "%s", run->version,
-             run->profile, run->seed, strbuf_text(&extras));
+    announce(progress, TINT_STRONG, "clconform %s: %sprofile %s, seed %" PRIu64 "%s", run->version,
+             run->fuzz ? "fuzz, " : "", run->profile, run->seed, strbuf_text(&extras));
     strbuf_release(&extras);
 }
 
@@ -125,8 +128,9 @@ static void add_device(struct progress *progress, const struct record *record)
     word_device(&name, &record->tested.info);
     const char *baseline = record->tested.baseline;
     const char *without = progress->has_baseline ? ", for which the baseline has no file" : "";
-    announce(progress, TINT_NONE, "%s: %" PRIu64 " test%s on %s%s%s", label, device->planned,
-             plural(device->planned), strbuf_text(&name), *baseline ? ", baseline " : without, baseline);
+    announce(progress, TINT_NONE, "%s: %" PRIu64 " test%s%s on %s%s%s", label, device->planned,
+             plural(device->planned), progress->fuzz ? " with new seeds in each round," : "",
+             strbuf_text(&name), *baseline ? ", baseline " : without, baseline);
     strbuf_release(&name);
 }
 
@@ -190,6 +194,8 @@ void progress_record(struct progress *progress, const struct record *record)
         device->first_start = clock_now();
     else if (device && record->type == RECORD_SHRINK)
         device->triaging = true;
+    else if (device && record->type == RECORD_FINDING)
+        device->findings++;
 }
 
 /* 0 where only the clock ends the run. */
@@ -220,16 +226,22 @@ static void word_state(struct strbuf *line, const struct progress *progress,
 {
     const uint64_t total = total_of(progress, device);
     const double left = seconds_left(progress, device, now);
-    if (progress->rounds)
+    if (progress->fuzz)
+        strbuf_printf(line, "%" PRIu64 " program%s, %.1f a second, %" PRIu64 " finding%s", device->done,
+                      plural(device->done),
+                      (double)(device->done - device->done_before) / (now - progress->began),
+                      device->findings, plural(device->findings));
+    else if (progress->rounds)
         strbuf_printf(line, "%" PRIu64 "/%" PRIu64, device->done, total);
     else
         strbuf_printf(line, "%" PRIu64 " tests, round %" PRIu64, device->done,
                       device->done / max_u64(device->planned, 1) + 1);
-    if (device->unexpected)
+    if (device->unexpected && !progress->fuzz)
         strbuf_printf(line, ", %" PRIu64 " unexpected", device->unexpected);
     if (device->known)
         strbuf_printf(line, ", %" PRIu64 " known", device->known);
-    if (progress->rounds && device->done >= total)
+    const bool fuzz_is_over = progress->fuzz && progress->duration > 0 && left <= 0;
+    if (fuzz_is_over || (progress->rounds && device->done >= total))
         strbuf_add(line, device->triaging ? ", shrinking failures" : ", done");
     else if (isfinite(left))
         strbuf_printf(line, ", about %s left", show_seconds(fmax(ceil(left), 1)).text);

@@ -12,6 +12,8 @@ struct loader {
     struct report_part *part;
     struct text_table labels; /* the current part's labels -> places in the report's devices, from 1 */
     struct text_table all_labels;
+    struct text_table programs_by_cause; /* numbers */
+    struct text_table last_of_cause;     /* ids */
     struct strbuf *error;
     bool refused;
 };
@@ -174,10 +176,9 @@ static void count_round(struct device_share *share, struct report_test *test, ui
     test->last_round = max_u64(test->last_round, round);
 }
 
-static void add_to_test(struct loader *loader, struct record *record, bool may_be_first)
+static void add_to_test(struct loader *loader, struct record *record, const char *id, bool may_be_first)
 {
     struct report_device *device = device_of(loader, record);
-    const char *id = record->id;
     if (!may_be_first && text_table_get_place(&device->test_index, id) == SIZE_MAX)
         return;
     const size_t place = text_table_place(&device->test_index, id);
@@ -190,8 +191,46 @@ static void add_to_test(struct loader *loader, struct record *record, bool may_b
     const uint64_t rounds = test->rounds;
     fold_record(loader->report, test, record, loader->part->run->strict);
     struct device_share *share = current_share(loader, device);
-    if (share && test->rounds > rounds && !is_discovery(id, test->kind))
+    if (share && test->rounds > rounds && !is_discovery(id, test->kind) && !loader->part->run->fuzz)
         count_round(share, test, record->round);
+}
+
+/* The programs of `fuzz` have no end, so few get an entry of their own: the first that went wrong for each
+ * cause. The rest of that cause are rounds of the last of them. Passes and skips are rounds of one entry for
+ * each case. */
+static void add_program(struct loader *loader, struct record *record)
+{
+    const struct result *result = record->result;
+    struct arena arena = {0};
+    const char *id = record->id;
+    if (verdict_severity(result->verdict) == 0) {
+        const size_t suite = strcspn(id, "/");
+        const size_t name = suite + (id[suite] ? 1 + strcspn(id + suite + 1, "/") : 0);
+        id = arena_printf(&arena, "%.*s/seed=%s", (int)name, id,
+                          result->verdict == VERDICT_PASS ? "passed" : "skipped");
+    } else {
+        const char *cause =
+            arena_printf(&arena, "%s %d %s", record->device, (int)result->standing, result->signature);
+        const uint64_t count = ++*text_table_number(&loader->programs_by_cause, cause);
+        if (count == PROGRAMS_KEPT)
+            text_table_put(&loader->last_of_cause, arena_strdup(&loader->report->arena, cause),
+                           arena_strdup(&loader->report->arena, id));
+        else if (count > PROGRAMS_KEPT)
+            id = text_table_get(&loader->last_of_cause, cause);
+    }
+    add_to_test(loader, record, id, true);
+    loader->report->programs[result->verdict] += !result->not_run;
+    arena_release(&arena);
+}
+
+static void add_test_record(struct loader *loader, struct record *record)
+{
+    const bool is_result = record->type == RECORD_RESULT;
+    if (!loader->part->run->fuzz || (is_result && is_discovery(record->id, record->result->kind)))
+        add_to_test(loader, record, record->id,
+                    record->type != RECORD_RERUN && record->type != RECORD_SHRINK);
+    else if (is_result)
+        add_program(loader, record);
 }
 
 /* Shards triage one cause each for itself. Of those with the worst impact, the first with a reproducer
@@ -225,7 +264,7 @@ static void load_record(void *reader, struct record *record)
     case RECORD_MEASUREMENT:
     case RECORD_RERUN:
     case RECORD_SHRINK:
-        add_to_test(loader, record, record->type != RECORD_RERUN && record->type != RECORD_SHRINK);
+        add_test_record(loader, record);
         break;
     case RECORD_RUN:
         begin_part(loader, record);
@@ -313,6 +352,8 @@ bool report_load(struct report *report, const char *const *folders, size_t count
     }
     text_table_release(&loader.labels);
     text_table_release(&loader.all_labels);
+    text_table_release(&loader.programs_by_cause);
+    text_table_release(&loader.last_of_cause);
     if (!loaded)
         return false;
 

@@ -9,8 +9,9 @@
 #include "reports/reports.h"
 
 enum {
-    SEEDS_KEPT = 20,   /* failing seeds of one test */
-    RECORDS_KEPT = 24, /* of one test: real retries, injected retries, triage steps and measurements, each */
+    PROGRAMS_KEPT = 10, /* of those that `fuzz` saw go wrong for one cause */
+    SEEDS_KEPT = 20,    /* failing seeds of one test */
+    RECORDS_KEPT = 24,  /* of one test: real retries, injected retries, triage steps and measurements, each */
     RETRY_TALLIES_KEPT = 256, /* of one test: more than the calls, remedies and outcomes of any sweep */
 };
 
@@ -149,6 +150,7 @@ struct report {
     size_t finding_capacity;
     struct text_table problems; /* places: lines on why the run is incomplete, apart from `error` verdicts */
     struct tally tally;
+    uint64_t programs[VERDICT_COUNT]; /* that `fuzz` ran */
     uint64_t stale_lines;
     double seconds;
     struct arena arena;

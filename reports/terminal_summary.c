@@ -117,9 +117,12 @@ static void print_index_line(const struct console *console, const struct report 
 {
     struct strbuf title = {0};
     word_title(&title, finding);
+    size_t count = 0;
+    for (size_t i = 0; i < finding->test_count; i++)
+        count += finding->device->part->run->fuzz ? finding->tests[i]->rounds : 1;
     console_print(console, finding->type == FINDING_WARNING ? TINT_WARNING : TINT_BAD, "  %-12s",
                   finding_tag(finding));
-    console_print(console, TINT_NONE, " %4zu  %s", finding->test_count, strbuf_text(&title));
+    console_print(console, TINT_NONE, " %4zu  %s", count, strbuf_text(&title));
     console_print(console, TINT_FAINT, "  (%s%s%s)", finding->example->id,
                   report->device_count > 1 ? " on " : "",
                   report->device_count > 1 ? finding->device->label : "");
@@ -202,6 +205,31 @@ static void print_counts(const struct console *console, const struct report *rep
     strbuf_release(&counts);
 }
 
+/* Under `fuzz` an entry stands for many programs, so those are what is counted. */
+static void print_programs(const struct console *console, const struct report *report)
+{
+    struct tally programs = {0};
+    int widths[VERDICT_COUNT] = {0};
+    for (size_t i = 0; i < VERDICT_COUNT; i++) {
+        programs.verdicts[i] = report->programs[i];
+        programs.tests += report->programs[i];
+    }
+    struct strbuf counts = {0};
+    word_counts(&counts, &programs, widths);
+    console_print(console, TINT_NONE, "\n%" PRIu64 " program%s in %s, %.1f a second: %s\n", programs.tests,
+                  plural(programs.tests), show_seconds(report->seconds).text,
+                  report->seconds > 0 ? (double)programs.tests / report->seconds : 0, strbuf_text(&counts));
+    strbuf_release(&counts);
+}
+
+static bool is_all_fuzz(const struct report *report)
+{
+    for (size_t i = 0; i < report->part_count; i++)
+        if (!report->parts[i]->run->fuzz)
+            return false;
+    return true;
+}
+
 static void print_totals(const struct console *console, const struct report *report)
 {
     const struct tally *tally = &report->tally;
@@ -244,6 +272,9 @@ void print_summary(const struct report *report, const struct report_request *req
     }
     print_index(&console, report, request);
     print_problems(&console, report);
-    print_totals(&console, report);
+    if (is_all_fuzz(report))
+        print_programs(&console, report);
+    else
+        print_totals(&console, report);
     print_other_devices(&console, report);
 }

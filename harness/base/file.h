@@ -30,6 +30,8 @@ bool file_write_all(int descriptor, const void *bytes, size_t length);
 bool file_replace(const char *path, const void *bytes, size_t length);
 /* Makes a folder and any that are missing above it. */
 bool file_make_folder(const char *path);
+/* Removes as much of a folder and its content as it can, and follows no link. */
+void file_remove_tree(const char *folder);
 /* A link is not followed, and so is no regular file. */
 bool file_is_regular(const char *path);
 bool file_is_same(const char *one, const char *other);

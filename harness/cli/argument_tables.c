@@ -3,6 +3,8 @@
 const struct command_row command_rows[COMMAND_COUNT] = {
     [COMMAND_RUN] = {"run", "[FILE|DIR ...]", 0, SIZE_MAX,
                      "Run these case files, or else the built-in suites"},
+    [COMMAND_FUZZ] = {"fuzz", "[FILE|DIR ...]", 0, SIZE_MAX,
+                      "Run generated tests from new seeds, for 5m or --duration"},
     [COMMAND_DEVICES] = {"devices", "", 0, 0, "Show every driver, platform and device, with its limits"},
     [COMMAND_LIST] = {"list", "[FILE|DIR ...]", 0, SIZE_MAX, "Print test ids, one a line; needs no device"},
     [COMMAND_CHECK] = {"check", "FILE|DIR ...", 0, SIZE_MAX, "Validate case files; needs no device"},
@@ -15,7 +17,7 @@ const struct command_row command_rows[COMMAND_COUNT] = {
 };
 
 enum {
-    RUN = 1U << COMMAND_RUN,
+    RUN = 1U << COMMAND_RUN | 1U << COMMAND_FUZZ,
     BENCH = 1U << COMMAND_BENCH,
     DEVICES = 1U << COMMAND_DEVICES,
     REPORT = 1U << COMMAND_REPORT,
@@ -42,7 +44,8 @@ const struct option_row option_rows[] = {
      "Not tests whose id matches; repeatable"},
     {"set", "KEY=VALUE", VALUE_TEXTS, AT(request.plan.settings), CASES | BENCH,
      "Override a key in the selected tests; repeatable"},
-    {"seed", "N", VALUE_NUMBER, AT(request.seed), CASES | BENCH, "The source of all test data (default: 1)"},
+    {"seed", "N", VALUE_NUMBER, AT(request.seed), CASES | BENCH,
+     "The source of all test data (default: 1; for fuzz, a new one)"},
     {"shard", "K/N", VALUE_SHARD, AT(request.plan), CASES, "Only part K of N, from 1"},
     {"after", "ID|@FILE", VALUE_TEXTS, AT(request.after), RUN,
      "Run this test before each selected one, in the same worker; repeatable"},

@@ -1,13 +1,16 @@
 #include "cli/arguments.h"
 
+#include "base/random.h"
 #include "model/mistakes.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
+    DEFAULT_FUZZ_SECONDS = 300,
     MOST_SHARDS = 1000000,
     LEAST_MEMORY = 16 * 1024 * 1024
 };
@@ -225,6 +228,10 @@ static bool is_consistent(enum command command, const struct run_request *reques
 {
     if (request->all_devices && request->devices.count)
         strbuf_add(error, "give --all-devices or --device, not both");
+    else if (command == COMMAND_FUZZ && (request->in_process || request->update_baseline))
+        strbuf_printf(
+            error, "`fuzz` never runs a test twice, so it takes no %s: give that to a finding's rerun line",
+            request->in_process ? "--in-process" : "--update-baseline");
     else if (request->update_baseline && !request->baselines.count)
         strbuf_add(error, "--update-baseline needs --baseline, which names the file or folder to update");
     else if (command == COMMAND_REPORT && request->baselines.count && !request->update_baseline)
@@ -252,7 +259,8 @@ static bool names_files(const struct parser *parser, struct strbuf *error)
 {
     const struct arguments *arguments = parser->arguments;
     const struct text_list paths = arguments->request.plan.paths;
-    const bool takes_cases = arguments->command == COMMAND_RUN || arguments->command == COMMAND_LIST;
+    const bool takes_cases = arguments->command == COMMAND_RUN || arguments->command == COMMAND_FUZZ ||
+                             arguments->command == COMMAND_LIST;
     if (!takes_cases || !paths.count || access(paths.items[0], F_OK) == 0)
         return true;
     const char *word = paths.items[0];
@@ -279,6 +287,24 @@ static bool names_files(const struct parser *parser, struct strbuf *error)
     return !is_mistyped;
 }
 
+static bool was_given(const struct parser *parser, const char *option)
+{
+    for (size_t i = 0; i < parser->words.count; i++)
+        if (parser->used[i] && strcmp(parser->used[i]->name, option) == 0)
+            return true;
+    return false;
+}
+
+static void add_fuzz_defaults(const struct parser *parser)
+{
+    struct run_request *request = &parser->arguments->request;
+    request->plan.fuzz = true;
+    if (request->duration <= 0 && !request->repeat)
+        request->duration = DEFAULT_FUZZ_SECONDS;
+    if (!was_given(parser, "seed"))
+        request->seed = random_at((uint64_t)time(NULL), (uint64_t)getpid()) % 1000000000;
+}
+
 bool arguments_parse(struct arguments *arguments, struct text_list words, struct arena *arena,
                      struct strbuf *error)
 {
@@ -300,6 +326,8 @@ bool arguments_parse(struct arguments *arguments, struct text_list words, struct
         }
     }
     arguments->request.out = arguments->out ? arguments->out : "clconform-out";
+    if (arguments->command == COMMAND_FUZZ)
+        add_fuzz_defaults(&parser);
     return arguments->help || arguments->version ||
            (names_files(&parser, error) && fits_command(&parser, error) &&
             is_consistent(arguments->command, &arguments->request, error));

@@ -5,6 +5,7 @@
 
 enum command {
     COMMAND_RUN,
+    COMMAND_FUZZ,
     COMMAND_DEVICES,
     COMMAND_LIST,
     COMMAND_CHECK,

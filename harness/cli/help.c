@@ -15,6 +15,7 @@ static const char closing[] =
     "  clconform --baseline known/ --shard 1/4  one CI job of four, green on known failures\n"
     "  clconform --filter 'sort/*' --duration 1h\n"
     "                                           stress, with new seeds each round\n"
+    "  clconform fuzz --duration 10m            hunt for miscompiles with generated kernels\n"
     "\nExit status:\n"
     "  0      all as expected\n"
     "  1      an unexpected result\n"
@@ -56,7 +57,7 @@ int help_command(const struct arguments *arguments)
     else
         add_commands(&text);
     add_options(&text, arguments->command_given ? 1U << arguments->command : UINT32_MAX);
-    if (arguments->command == COMMAND_RUN)
+    if (arguments->command == COMMAND_RUN || arguments->command == COMMAND_FUZZ)
         strbuf_add(&text, closing);
     return print_and_finish(&text);
 }

@@ -70,8 +70,8 @@ static int dispatch(const struct arguments *arguments)
 static int run_command(const struct arguments *arguments)
 {
     const enum command command = arguments->command;
-    const bool starts_workers =
-        command == COMMAND_RUN || command == COMMAND_DEVICES || command == COMMAND_BENCH;
+    const bool starts_workers = command == COMMAND_RUN || command == COMMAND_FUZZ ||
+                                command == COMMAND_DEVICES || command == COMMAND_BENCH;
     if (!starts_workers || arguments->request.in_process)
         return dispatch(arguments);
     const char *preloaded = getenv("LD_PRELOAD");

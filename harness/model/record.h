@@ -66,6 +66,7 @@ struct run_record {
     uint64_t repeat;
     double duration;
     double time_limit;
+    bool fuzz;
     struct text_list other_devices; /* labels, where the run took the first device unasked */
 };
 

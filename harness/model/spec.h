@@ -13,6 +13,9 @@ enum {
     NEWEST_EDITION = 2
 };
 
+/* A kind with this integer key is a generator: the key is the number of its program, and may be any. */
+#define SEED_KEY "seed"
+
 struct spec {
     const char *id;
     const char *suite;
@@ -23,6 +26,7 @@ struct spec {
     const struct kind *kind;
     const struct value *keys; /* one table: the kind's keys and common_keys */
     uint32_t edition;         /* the first that has this test; FIRST_EDITION for a user's own case */
+    bool is_fuzzed;           /* `clconform fuzz` chose its seed */
 };
 
 /* Evaluates every integer of the test for a device and a seed, fills `symbols`, and points `keys` at both.

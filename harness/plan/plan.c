@@ -78,6 +78,8 @@ static void select_tests(struct plan *plan, const struct plan_request *request, 
                 "the list is empty, so --filter selects no test");
     if (mistakes->count == 0)
         select_by_filters(&plan->selected, &expanded, mistakes);
+    if (mistakes->count == 0 && request->fuzz)
+        select_generated(&plan->selected, &request->settings, mistakes);
     if (mistakes->count == 0 && request->settings.count > 0)
         select_with_settings(&plan->selected, &request->settings, &plan->arena, mistakes);
     for (size_t i = 0; i < request->settings.count; i++)

@@ -22,6 +22,7 @@ struct plan_request {
     struct text_list settings; /* KEY=VALUE */
     uint32_t shard;            /* from 1; 0 for all */
     uint32_t shards;
+    bool fuzz; /* only tests that have a seed, which the run is to replace */
 };
 
 static inline uint32_t plan_request_edition(const struct plan_request *request)

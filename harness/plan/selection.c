@@ -167,6 +167,25 @@ void select_by_filters(struct test_list *list, const struct plan_request *reques
     free(uses);
 }
 
+void select_generated(struct test_list *list, const struct text_list *settings, struct mistakes *mistakes)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (spec_has_key(&list->tests[i].row->spec, SEED_KEY))
+            list->tests[kept++] = list->tests[i];
+    list->count = kept;
+    if (kept == 0)
+        mistake(mistakes, (struct location){0},
+                "`fuzz` needs generated tests, and no selected case is of a kind with the key `" SEED_KEY
+                "`; to give other tests new data, use `run --duration`");
+    for (size_t i = 0; i < settings->count; i++)
+        if (strncmp(settings->items[i], SEED_KEY "=", strlen(SEED_KEY "=")) == 0)
+            mistake(mistakes, (struct location){0},
+                    "`fuzz` chooses the key `" SEED_KEY
+                    "` itself; --seed repeats its choice, and `run` takes --set %.80s",
+                    settings->items[i]);
+}
+
 struct spec entry_spec(const struct test_entry *test, struct arena *arena)
 {
     struct spec spec = row_spec(test->row, test->index, test->id, arena);

@@ -21,6 +21,8 @@ bool id_matches(const char *pattern, const char *id);
 
 /* Each of these keeps a part of the list, in its order. */
 void select_by_filters(struct test_list *list, const struct plan_request *request, struct mistakes *mistakes);
+/* The tests that have a SEED_KEY. It is a mistake if there are none, or if the settings fix that key. */
+void select_generated(struct test_list *list, const struct text_list *settings, struct mistakes *mistakes);
 /* Gives the tests rows and ids with the settings applied, and keeps the first of each id. */
 void select_with_settings(struct test_list *list, const struct text_list *settings, struct arena *arena,
                           struct mistakes *mistakes);

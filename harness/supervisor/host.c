@@ -264,3 +264,19 @@ bool host_forbids_running(const char *path)
     struct statvfs mount;
     return statvfs(path, &mount) == 0 && (mount.f_flag & ST_NOEXEC);
 }
+
+void host_move_caches(const char *folder)
+{
+    struct statvfs system;
+    if (statvfs(folder, &system) != 0 || system.f_flag & ST_NOEXEC)
+        return;
+    struct arena arena = {0};
+    struct text_list names = {0};
+    text_list_add(&names, &arena, "XDG_CACHE_HOME");
+    for (char **entry = environ; *entry; entry++)
+        if (names_a_cache(&arena, *entry))
+            text_list_add(&names, &arena, arena_strndup(&arena, *entry, strcspn(*entry, "=")));
+    for (size_t i = 0; i < names.count; i++)
+        setenv(names.items[i], folder, 1);
+    arena_release(&arena);
+}

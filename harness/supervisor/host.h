@@ -23,3 +23,6 @@ bool host_forbids_running(const char *path);
 
 /* The number on the line of `text` that starts with `name`, as in /proc/meminfo, or 0. */
 uint64_t number_after(const char *text, const char *name);
+/* Points XDG_CACHE_HOME, and each variable that names a cache, at this folder, for children that start from
+ * here on. It does nothing where a driver could not load a compiled kernel from there. */
+void host_move_caches(const char *folder);

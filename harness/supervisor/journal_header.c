@@ -45,6 +45,7 @@ static void record_run(struct run *run)
         .repeat = request->repeat,
         .duration = request->duration,
         .time_limit = request->time_limit,
+        .fuzz = request->plan.fuzz,
     };
     for (size_t i = 0; i < request->baselines.count; i++)
         text_list_add(&header.baselines, arena, file_absolute_path(arena, request->baselines.items[i]));

@@ -12,7 +12,7 @@ static struct record about(const struct run *run, const struct planned_test *tes
 {
     record.id = test->job.spec->id;
     record.device = test->target->device->label;
-    record.round = run_repeats(run) ? run->round : 0;
+    record.round = test->fuzz_round ? test->fuzz_round : run_repeats(run) ? run->round : 0;
     return record;
 }
 

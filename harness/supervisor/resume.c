@@ -64,6 +64,7 @@ static void compare_plan(struct comparison *comparison, const struct run_record 
 static void compare_run(struct comparison *comparison, const struct run_record *record)
 {
     const struct run_request *request = comparison->run->request;
+    expect_text(comparison, "command", record->fuzz ? "fuzz" : "run", request->plan.fuzz ? "fuzz" : "run");
     expect_number(comparison, "seed", record->seed, request->seed);
     expect_number(comparison, "shard", record->shard, request->plan.shard);
     expect_number(comparison, "number of shards", record->shards, request->plan.shards);
@@ -185,7 +186,8 @@ static void restore(void *reader, struct record *record)
 {
     struct run *run = reader;
     progress_record(run->journal.progress, record);
-    interrupted_note(run, record);
+    if (!run->request->plan.fuzz)
+        interrupted_note(run, record);
     struct target *target = target_of(run, record);
     const char *id = record->id;
     const bool is_result = record->type == RECORD_RESULT;
@@ -196,6 +198,9 @@ static void restore(void *reader, struct record *record)
         text_table_place(&target->findings, record->finding.signature);
         *text_table_number(&target->finding_impacts, record->finding.signature) =
             record->finding.impact ? record->finding.impact : IMPACT_WRONG_RESULT;
+    } else if (run->request->plan.fuzz) {
+        /* No program is taken up again: every suite goes on with a round that none has begun. */
+        run->round = max_u64(run->round, record->round + 1);
     } else if (target && (is_result || is_pending || record->type == RECORD_START)) {
         enter_round(run, record);
         if (is_result && record->result->not_run)

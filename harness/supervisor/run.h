@@ -33,7 +33,8 @@ struct target {
     struct text_table findings;  /* places: the signatures that have their finding */
     struct text_table finding_impacts; /* signature -> the worst impact that it has a finding for */
     bool has_leftovers;                /* a failure was traced to earlier tests, so any other may be */
-    uint64_t left_out;                 /* tests that were not run, because their case kept hanging */
+    bool has_shrunk_hang;
+    uint64_t left_out; /* tests that were not run, because their case kept hanging */
     double test_seconds;
     double rerun_seconds;
     double shrink_seconds;
@@ -68,7 +69,8 @@ struct run {
 /* One test of the plan on one target, in this round. */
 struct planned_test {
     struct target *target;
-    size_t index; /* in the plan */
+    size_t index;        /* in the plan */
+    uint64_t fuzz_round; /* 0 unless it is one of fuzz's programs */
     struct pool_job job;
 };
 

@@ -213,7 +213,7 @@ bool schedule_take(struct schedule *schedule, size_t slot, const bool *may_run_a
         claim_batch(best, claim);
     else if (claim->next == claim->end)
         split_largest_claim(best, schedule->slots, claim);
-    *pick = (struct pick){best->target, best->entries[claim->next++].test};
+    *pick = (struct pick){.target = best->target, .test = best->entries[claim->next++].test};
     best->left--;
     schedule->last[slot] = best;
     /* Something at once, so that the next slot does not choose the same lane before this test has ended. */

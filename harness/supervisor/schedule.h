@@ -7,8 +7,9 @@
 #include "model/kind.h"
 
 struct pick {
-    size_t target; /* the device's place among those selected */
-    size_t test;   /* its index in the plan */
+    size_t target;  /* the device's place among those selected */
+    size_t test;    /* its index in the plan */
+    uint64_t round; /* only under `fuzz`, where slots need not be in the same one */
 };
 
 struct schedule;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "model/judge.h"
+#include "supervisor/fuzz.h"
 #include "supervisor/records.h"
 #include "supervisor/triage/signature.h"
 
@@ -57,7 +58,10 @@ static struct result *prepare(struct slot *slot, struct pick pick)
 {
     struct run *run = slot->run;
     struct planned_test *test = &slot->test;
-    *test = (struct planned_test){.target = &run->targets[pick.target], .index = pick.test};
+    *test = (struct planned_test){
+        .target = &run->targets[pick.target], .index = pick.test, .fuzz_round = pick.round};
+    if (pick.round)
+        return fuzz_prepare(&test->job, run, pick, &slot->arena);
     return job_prepare(&test->job, plan_spec(run->plan, pick.test, &slot->arena), test->target->device,
                        run_seed(run), run->limits.memory);
 }
@@ -68,7 +72,8 @@ void slot_take(struct slot *slot, struct pick pick)
     struct planned_test *test = &slot->test;
     struct result *obstacle = prepare(slot, pick);
     const struct baseline_entry *listed = baseline_find(&test->target->baseline, test->job.spec->id);
-    if (!obstacle && !listed) {
+    slot->has_run = false;
+    if (!obstacle && !listed && !test->fuzz_round) {
         obstacle = pool_rule_out(slot->pool, &test->job);
         test->target->left_out += obstacle != NULL;
     }
@@ -149,6 +154,7 @@ static void end_first_job(struct slot *slot, struct job_outcome outcome)
     struct planned_test *test = &slot->test;
     test->job.suspect = (struct suspect){outcome.result->allocations.worst, outcome.result->verdict};
     test->target->test_seconds += outcome.result->seconds;
+    slot->has_run = outcome.result->verdict != VERDICT_SKIP && outcome.result->verdict != VERDICT_ERROR;
     /* The newest entry is the test itself. */
     const struct prelude history = {slot->run->plan, slot->history,
                                     slot->history_count ? slot->history_count - 1 : 0};
@@ -191,7 +197,8 @@ static void end_sequence(struct slot *slot, struct result *result)
 static void note_start(struct slot *slot, bool fresh_worker)
 {
     record_about(slot->run, &slot->test, (struct record){.type = RECORD_START});
-    if (fresh_worker || slot->run->after.count)
+    /* The plan does not have fuzz's programs, so they cannot be run again as a prelude. */
+    if (fresh_worker || slot->run->after.count || slot->test.fuzz_round)
         slot->history_count = 0;
     slot->history = grow(slot->history, slot->history_count, &slot->history_capacity, sizeof *slot->history);
     slot->history[slot->history_count++] = (uint32_t)slot->test.index;

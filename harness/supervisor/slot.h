@@ -20,6 +20,7 @@ struct slot {
     enum slot_stage stage;
     struct arena arena; /* of the test */
     struct planned_test test;
+    bool has_run; /* the test, or the last one, was neither a skip nor an error */
     struct reruns reruns;
     struct finding finding;
 

@@ -1,6 +1,7 @@
 #include "supervisor/supervisor.h"
 
 #include "base/clock.h"
+#include "supervisor/fuzz.h"
 #include "supervisor/lists.h"
 #include "supervisor/records.h"
 #include "supervisor/slot.h"
@@ -17,6 +18,7 @@ struct supervisor {
     double *taken;       /* by slot: when it took its test */
     bool *may_run_alone; /* by target */
     struct schedule *schedule;
+    struct fuzz *fuzz; /* or NULL. It takes the tests that the schedule would have */
     double displayed;
 };
 
@@ -38,10 +40,9 @@ static void notice_stop(struct run *run)
         run->stop = STOP_TIME_LIMIT;
 }
 
-/* The first round is always finished, so that every test has a result. */
-static bool duration_is_over(const struct run *run)
+static bool is_past_duration(const struct run *run, double by)
 {
-    return run->round > 1 && run->request->duration > 0 && elapsed(run) >= run->request->duration;
+    return run->request->duration > 0 && elapsed(run) >= run->request->duration + by;
 }
 
 /* Returns the result of a test that is not to run, or NULL. */
@@ -66,12 +67,15 @@ static bool plan_round(struct supervisor *supervisor)
         const struct spec *spec = plan_spec(run->plan, index, &arena);
         for (size_t t = 0; t < run->target_count; t++) {
             struct planned_test test = {.target = &run->targets[t], .index = index};
+            const struct pick pick = {.target = t, .test = index};
             const bool finished = text_table_get_number(&test.target->resumed, spec->id) != NOT_STARTED;
             struct result *obstacle = finished ? NULL : prepare(run, &test, spec);
             if (obstacle)
                 record_result(run, &test, obstacle, run->after);
+            else if (supervisor->fuzz)
+                fuzz_add(supervisor->fuzz, pick, spec->suite);
             else if (!finished)
-                schedule_add(supervisor->schedule, (struct pick){t, index}, spec->suite, &test.job.demand);
+                schedule_add(supervisor->schedule, pick, spec->suite, &test.job.demand);
             any |= !obstacle;
             result_free(obstacle);
         }
@@ -100,22 +104,41 @@ static const bool *where_alone_is_free(struct supervisor *supervisor)
     return supervisor->may_run_alone;
 }
 
+static bool take_next(struct supervisor *supervisor, struct slot *slot, struct pick *pick)
+{
+    const bool time_is_up = is_past_duration(supervisor->run, 0);
+    if (supervisor->fuzz)
+        return fuzz_take(supervisor->fuzz, slot->number, time_is_up, pick, &slot->needs_fresh_worker);
+    /* The first round is always finished, so that every test has a result. */
+    return !(time_is_up && supervisor->run->round > 1) &&
+           schedule_take(supervisor->schedule, slot->number, where_alone_is_free(supervisor), pick);
+}
+
+static void charge_last_test(struct supervisor *supervisor, const struct slot *slot)
+{
+    double *taken = &supervisor->taken[slot->number];
+    if (*taken > 0 && supervisor->fuzz)
+        fuzz_charge(supervisor->fuzz, slot->number, clock_now() - *taken, slot->has_run);
+    else if (*taken > 0)
+        schedule_charge(supervisor->schedule, slot->number, clock_now() - *taken);
+    *taken = 0;
+}
+
 static void feed(struct supervisor *supervisor, size_t number)
 {
     struct slot *slot = &supervisor->slots[number];
     if (slot->stage != STAGE_FREE)
         return;
-    if (supervisor->taken[number] > 0)
-        schedule_charge(supervisor->schedule, number, clock_now() - supervisor->taken[number]);
-    supervisor->taken[number] = 0;
+    charge_last_test(supervisor, slot);
     struct interrupted interrupted;
     while (slot->stage == STAGE_FREE && interrupted_take(supervisor->run, &interrupted))
         slot_resume(slot, interrupted);
     struct pick pick;
-    while (slot->stage == STAGE_FREE && !supervisor->run->stop && !duration_is_over(supervisor->run) &&
-           schedule_take(supervisor->schedule, number, where_alone_is_free(supervisor), &pick)) {
+    while (slot->stage == STAGE_FREE && !supervisor->run->stop && take_next(supervisor, slot, &pick)) {
         supervisor->taken[number] = clock_now();
         slot_take(slot, pick);
+        if (slot->stage == STAGE_FREE)
+            charge_last_test(supervisor, slot);
     }
 }
 
@@ -168,6 +191,9 @@ static bool attend_slots(struct supervisor *supervisor)
         /* Under --fail-fast, a failure that has been seen still gets its reruns and its finding. */
         if (run->stop > STOP_FAIL_FAST || (run->stop && slot->stage == STAGE_FIRST_JOB))
             slot_stop(slot);
+        if (supervisor->fuzz && slot->stage == STAGE_FINDING &&
+            is_past_duration(run, run->request->shrink_time))
+            slot_stop(slot);
         busy |= slot->stage != STAGE_FREE;
     }
     return busy;
@@ -204,7 +230,7 @@ static bool run_round(struct supervisor *supervisor)
 static bool has_another_round(const struct run *run, bool ran_anything)
 {
     const struct run_request *request = run->request;
-    if (run->stop || (request->repeat && run->round >= request->repeat))
+    if (run->stop || request->plan.fuzz || (request->repeat && run->round >= request->repeat))
         return false;
     return request->duration > 0 ? ran_anything && elapsed(run) < request->duration : request->repeat > 0;
 }
@@ -217,6 +243,7 @@ void supervise(struct run *run)
         .pool = pool_open(run->limits, run->inventory.device_count, &run->signals),
         .slots = arena_alloc(&run->arena, slots, sizeof(struct slot)),
         .taken = arena_alloc(&run->arena, slots, sizeof(double)),
+        .fuzz = run->request->plan.fuzz ? fuzz_open(run) : NULL,
         .may_run_alone = arena_alloc(&run->arena, run->target_count, sizeof(bool)),
     };
     for (size_t i = 0; i < slots; i++)
@@ -224,6 +251,8 @@ void supervise(struct run *run)
     while (has_another_round(run, run_round(&supervisor)))
         run->round++;
     pool_close(supervisor.pool);
+    if (supervisor.fuzz)
+        fuzz_close(supervisor.fuzz);
     for (size_t i = 0; i < slots; i++)
         slot_release(&supervisor.slots[i]);
 }

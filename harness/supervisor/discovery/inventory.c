@@ -6,7 +6,6 @@
 #include "supervisor/discovery/probe.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,20 +22,6 @@ static const char *make_temporary_folder(struct arena *arena)
     die("cannot make a temporary folder: %s", strerror(errno));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    (void)place;
-    remove(path);
-    return 0;
-}
-
-static void remove_folder(const char *folder)
-{
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-}
-
 /* Writes an .icd file into the private folder `name`, and returns that folder. A nested file stays
  * nested, so that the loader decides whether it counts. */
 static const char *show_to_loader(struct inventory *inventory, const char *name, const struct icd *icd)
@@ -48,7 +33,7 @@ static const char *show_to_loader(struct inventory *inventory, const char *name,
     if (!file_make_folder(place) ||
         !file_replace(arena_printf(arena, "%s/%s.icd", place, icd->name), line, strlen(line))) {
         const int cause = errno;
-        remove_folder(inventory->folder);
+        file_remove_tree(inventory->folder);
         die("cannot write in %s: %s", inventory->folder, strerror(cause));
     }
     return folder;
@@ -164,7 +149,7 @@ bool inventory_take(struct inventory *inventory, const struct inventory_request 
 void inventory_remove_folder(struct inventory *inventory)
 {
     if (inventory->folder)
-        remove_folder(inventory->folder);
+        file_remove_tree(inventory->folder);
     inventory->folder = NULL;
 }
 

@@ -33,10 +33,12 @@ static double seconds_allowed(const struct run *run, const struct planned_test *
     return fmin(request->shrink_time * (generated ? 3 : 1), total - *seconds_spent(test));
 }
 
-/* A hang is slow to try, so it is shrunk only where nothing else would show its cause. */
+/* A hang is slow to try, so it is shrunk only where nothing else would show its cause, and by `fuzz` only
+ * once. */
 static bool is_shrinkable(const struct run *run, const struct planned_test *test, const struct result *result)
 {
-    return result_went_wrong(result) && (result->verdict != VERDICT_TIMEOUT || is_generated(test)) &&
+    const bool shrinks_hang = is_generated(test) && !(test->fuzz_round && test->target->has_shrunk_hang);
+    return result_went_wrong(result) && (result->verdict != VERDICT_TIMEOUT || shrinks_hang) &&
            !result->after_earlier && !result->over_budget && run->request->shrink_time > 0;
 }
 
@@ -117,6 +119,7 @@ bool finding_begin(struct finding *finding, struct run *run, const struct planne
                                 .unrecorded = result_copy(result),
                                 .record = record_new(RECORD_FINDING),
                                 .deadline = clock_now() + seconds};
+    test->target->has_shrunk_hang |= finding->step == STEP_SHRINK && result->verdict == VERDICT_TIMEOUT;
     finding->unrecorded->is_recorded = result->is_recorded;
     shrinker_init(&finding->shrinker, &test->job, outcome, run->limits.memory);
     if (result->verdict == VERDICT_CRASH && test->job.spec->file && test->job.demand.own_kernel)

@@ -119,6 +119,8 @@ static char *command_line(struct run *run, const struct planned_test *test, stru
     add_limits(&line, request, &arena);
     add_prelude(&line, run, prelude, &arena);
     add_option(&line, "--filter", plan_filter_id(run->plan, test->index, &arena));
+    if (test->fuzz_round)
+        add_option(&line, "--set", arena_printf(&arena, SEED_KEY "=%" PRIu64, test->job.seed));
     add_settings(&line, request->plan.settings, settings, &arena);
     if (debugs || request->in_process)
         add_word(&line, "--in-process");

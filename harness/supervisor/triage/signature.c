@@ -62,6 +62,11 @@ static void add_case(struct strbuf *text, const struct pool_job *job)
     const struct spec *spec = job->spec;
     struct symbols symbols;
     struct param keys;
+    /* There is no end to such tests, so they cannot be a finding each. */
+    if (spec->is_fuzzed) {
+        strbuf_printf(text, "in %s, not reduced", spec->kind->name);
+        return;
+    }
     if (!spec->kind->cause_keys || !job_bind(job, &symbols, &keys)) {
         strbuf_printf(text, "in %s/%s", spec->suite, spec->name);
         return;

@@ -86,7 +86,7 @@ Test(schedule, gives_out_every_test_once)
                                           .alone = draw % 11 == 0,
                                           .fresh = draw % 13 == 0,
                                           .seconds = (double)(draw % 97)};
-            schedule_add(schedule, (struct pick){i % TARGETS, i / TARGETS}, suite, &demand);
+            schedule_add(schedule, (struct pick){.target = i % TARGETS, .test = i / TARGETS}, suite, &demand);
         }
         uint8_t taken[TARGETS][TESTS] = {0};
         struct pick pick;
@@ -101,9 +101,10 @@ Test(schedule, gives_out_every_test_once)
 Test(schedule, keeps_a_program_with_one_slot_and_runs_lone_tests_last)
 {
     struct schedule *schedule = schedule_open(1, 2, 0);
-    schedule_add(schedule, (struct pick){0, 0}, "suite", &(struct demand){.alone = true});
+    schedule_add(schedule, (struct pick){.target = 0, .test = 0}, "suite", &(struct demand){.alone = true});
     for (size_t test = 1; test <= 40; test++)
-        schedule_add(schedule, (struct pick){0, test}, "suite", &(struct demand){.program = 1 + test % 4});
+        schedule_add(schedule, (struct pick){.target = 0, .test = test}, "suite",
+                     &(struct demand){.program = 1 + test % 4});
     struct pick pick;
     for (size_t i = 0; i < 40; i++) {
         cr_assert(schedule_take(schedule, i % 2, NULL, &pick));
@@ -126,7 +127,7 @@ Test(schedule, spreads_a_time_limit_over_suites_devices_and_lone_tests)
     struct schedule *schedule = schedule_open(2, 1, LIMIT);
     for (size_t test = 0; test < 3 * EACH; test++)
         for (size_t target = 0; target < 2; target++)
-            schedule_add(schedule, (struct pick){target, test}, suites[test / EACH],
+            schedule_add(schedule, (struct pick){.target = target, .test = test}, suites[test / EACH],
                          &(struct demand){.program = 1, .alone = test / EACH == 2});
     double spent[2][3] = {0};
     struct pick pick;
