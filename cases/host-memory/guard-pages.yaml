@@ -22,6 +22,11 @@ anchors:
   - &bytes [{buffer: {<<: *lent, name: from, fill: i % 251}}, {buffer: {<<: *lent, name: to}}]
   - &shorts [{buffer: {<<: *lent, name: from, type: ushort, fill: i % 251}}, {buffer: {<<: *lent, name: to, type: ushort}}]
   - &words [{buffer: {<<: *lent, name: from, type: uint, fill: i % 251}}, {buffer: {<<: *lent, name: to, type: uint}}]
+  - &image
+    flags: CL_MEM_USE_HOST_PTR
+    image_format: [CL_RGBA, CL_UNSIGNED_INT8]
+    image_desc: {image_type: CL_MEM_OBJECT_IMAGE2D, image_width: size, image_height: 3}
+  - &read-image {clEnqueueReadImage: {image: to, region: [size, 3], ptr: got}}
 
 cases:
   - name: guarded-array
@@ -97,3 +102,49 @@ cases:
       }
     before: *bytes
     steps: [{launch: {<<: *counted, kernel: move, global: 1, local: 1}}, *same]
+
+  - name: guarded-image
+    about: The memory of CL_MEM_USE_HOST_PTR images, and the host side of their transfers, lie against a guard page.
+    <<: *guarded
+    needs: {version: "1.2", features: images}
+    size: 5
+    source: |
+      constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+      /* A pixel at the border is read from one step outside it. */
+      kernel void move(read_only image2d_t from, write_only image2d_t to) {
+          int2 at = (int2)(get_global_id(0), get_global_id(1));
+          int2 outwards = (at == 0) - (at == get_image_dim(from) - 1);
+          write_imageui(to, at, read_imageui(from, edge, at + outwards));
+      }
+    before:
+      - host: {name: pixels, count: 12*size, fill: i % 251}
+      - host: {name: blank, count: 12*size}
+      - host: {name: got, count: 12*size}
+      - clCreateImage: {<<: *image, name: from, host_ptr: pixels}
+      - clCreateImage: {<<: *image, name: to, host_ptr: blank}
+    after: [*read-image, *got]
+    variants:
+      - name: write
+        steps: [{host: {name: new, count: 12*size, fill: i % 251}}, {clEnqueueWriteImage: {image: to, region: [size, 3], ptr: new}}]
+      - {name: copy, steps: [{clEnqueueCopyImage: {src_image: from, dst_image: to, region: [size, 3]}}]}
+      - name: fill
+        steps: [{clEnqueueFillImage: {image: to, region: [size, 3], fill_color: {uint: [1, 2, 3, 4]}}}]
+        after: [*read-image, {check: {buffer: got, equals: i % 4 + 1}}]
+      - {name: kernel, steps: [{launch: {kernel: move, global: [size, 3], args: [from, to]}}]}
+
+  - name: guarded-argument
+    about: The value of a kernel argument lies against a guard page.
+    <<: *guarded
+    size: 3
+    source: |
+      typedef struct { uchar bytes[3]; } three;
+      kernel void put(global uchar *to, three value) { for (int i = 0; i < 3; i++) to[i] = value.bytes[i]; }
+    profile: full
+    steps:
+      - buffer: {name: to, count: size, fill: 9}
+      - host: {name: value, count: size, fill: i}
+      - clCreateKernel: {name: put, kernel_name: put}
+      - clSetKernelArg: {kernel: put, arg_index: 0, arg_value: to}
+      - clSetKernelArg: {kernel: put, arg_index: 1, arg_value: value}
+      - clEnqueueNDRangeKernel: {kernel: put, global_work_size: [1]}
+      - *same
