@@ -10,6 +10,7 @@
 struct progress {
     const bool *kept;
     bool *is_released; /* by node: an event that needs a variable of its own */
+    bool *is_named;    /* by node: a later entry refers to it */
     size_t counts[OBJECT_TYPE_COUNT + 1];
     size_t event_count;
     bool has_judged;
@@ -135,11 +136,15 @@ static void print_creation(struct printer *printer, struct progress *progress, c
         new_name(printer, progress, row->returns,
                  parameter_named(entry->call, "image_format") < MOST_PARAMETERS ? "image" : class->name);
     const bool is_judged = entry->flags & ENTRY_JUDGED;
-    print_line(printer, "%s%s = %s%s;", class->c_type, name,
-               is_judged && progress->has_judged ? "err ? NULL : " : "", call);
+    const bool has_no_code = row->returns == OBJECT_SVM ||
+                             entry->operands[parameter_of_type(entry->call, PARAMETER_ERRCODE)].number;
+    const bool follows_judged = is_judged && progress->has_judged;
+    if (progress->is_named[entry->made] || has_no_code || row->returns == OBJECT_KERNEL)
+        print_line(printer, "%s%s = %s%s;", class->c_type, name, follows_judged ? "err ? NULL : " : "", call);
+    else
+        print_line(printer, "%s%s;", follows_judged ? "if (!err) " : "", call);
     printer->names[entry->made] = name;
-    if (row->returns == OBJECT_SVM ||
-        entry->operands[parameter_of_type(entry->call, PARAMETER_ERRCODE)].number)
+    if (has_no_code)
         print_line(printer, "err = %s ? CL_SUCCESS : CL_OUT_OF_RESOURCES;", name);
     if (!is_judged && row->returns != OBJECT_ADDRESS)
         print_line(printer, "%s(err);", macro_for(printer, entry));
@@ -308,6 +313,15 @@ static void print_entry(struct printer *printer, struct progress *progress, cons
     }
 }
 
+static void note_names(struct progress *progress, const struct operand *operands,
+                       size_t count) /* NOLINT(misc-no-recursion) */
+{
+    for (size_t i = 0; i < count; i++) {
+        progress->is_named[operands[i].node] = progress->is_named[operands[i].formula_node] = true;
+        note_names(progress, operands[i].items, operands[i].count);
+    }
+}
+
 /* Looks at all the entries before the first is printed. */
 static void prepare(struct printer *printer, struct progress *progress)
 {
@@ -319,6 +333,7 @@ static void prepare(struct printer *printer, struct progress *progress)
             continue;
         printer->has_fixed_numbers |= entry->type == ENTRY_FIX_NUMBERS ||
                                       (entry->type >= ENTRY_CHECK_BYTES && entry->type != ENTRY_CHECK_THAT);
+        note_names(progress, entry->operands, entry->count);
         progress->is_released[entry->operands[0].node] |= is_call(entry, CALL_clReleaseEvent);
         if (entry->type == ENTRY_NEED && entry->count == 1)
             print_line(printer, "NEED(%s);", entry->operands->data.bytes);
@@ -335,6 +350,7 @@ bool print_recording(const struct recording *recording, const bool *kept, struct
     struct printer printer = {recording, .globals = code, .data_file = data_file};
     struct progress progress = {kept, .is_released =
                                           arena_alloc(&printer.arena, recording->node_count, sizeof(bool))};
+    progress.is_named = arena_alloc(&printer.arena, recording->node_count, sizeof(bool));
     printer.names = arena_alloc(&printer.arena, recording->node_count, sizeof *printer.names);
     printer.names[NODE_PLATFORM] = "platform_of(device)";
     printer.names[NODE_DEVICE] = "device";

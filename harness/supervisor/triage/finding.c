@@ -266,6 +266,9 @@ static void add_reproducer(struct finding *finding)
     if (needs_earlier_tests(finding))
         add_detail(finding->record,
                    "no standalone reproducer: the test needs earlier ones, as in the rerun line");
+    else if (finding->shrinker.failure.result->over_budget &&
+             !finding->shrinker.smallest.spec->kind->reproduce)
+        add_detail(finding->record, "no standalone reproducer: nothing would stop it from taking all memory");
     else
         reproducer_write(&finding->reproducer, &finding->shrinker.smallest, &finding->shrinker.failure,
                          &finding->run->output, finding->record);
