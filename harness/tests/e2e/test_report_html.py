@@ -61,7 +61,8 @@ def sort(name, size, verdict="pass", **fields):
 
 
 def choose(browser, selector, value):
-    browser.evaluate(f"{{ const e = document.querySelector('{selector}'); e.value = '{value}'; e.dispatchEvent(new Event('change')); }}")
+    control = f"document.querySelector('{selector}')"
+    browser.evaluate(f"{control}.value = '{value}'; {control}.dispatchEvent(new Event('change'))")
 
 
 def unfold_all(browser):
