@@ -1,6 +1,7 @@
 # Queues that are released before their commands have ended.
 version: 1
 suite: lifetimes
+about: Objects stay alive for as long as commands and other objects need them.
 edition: 2
 
 cases:

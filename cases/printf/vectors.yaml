@@ -1,6 +1,7 @@
 # printf of vectors.
 version: 1
 suite: printf
+about: printf() in a kernel prints what the specification says.
 edition: 2
 
 cases:

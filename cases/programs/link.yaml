@@ -1,6 +1,7 @@
 # Separate compilation and linking.
 version: 1
 suite: programs
+about: Programs compile, link and report on themselves as the specification says.
 edition: 2
 
 cases:

@@ -65,7 +65,7 @@ struct execution {
     bool unoptimised;
     bool group_scales;
     bool size_scales;
-    void (*record)(void *listener, json_t *record);
+    void (*record)(void *listener, const struct record *record);
     void *listener;
 
     struct ladder ladder; /* where each call's retries begin */

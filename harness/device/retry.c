@@ -73,11 +73,15 @@ void retry_record(struct session *session, struct execution *execution, const st
     pthread_mutex_unlock(&session->lock);
     const bool refused = is_resource_error(code) || code == retry->code;
     const char *outcome = code == CL_SUCCESS ? "recovered" : refused ? "refused" : "failed";
-    execution_record(session, execution,
-                     json_pack("{ss ss ss sb sb sI ss ss}", "type", "retry", "call", retry->call, "error",
-                               show_code(retry->code).text, "injected", retry->injected, "in_event",
-                               retry->in_event, "attempt", (json_int_t)retry->ladder.refusals, "remedy",
-                               remedy_names[retry->remedy], "outcome", outcome));
+    const struct shown error = show_code(retry->code);
+    const struct retry_record record = {.call = retry->call,
+                                        .error = error.text,
+                                        .injected = retry->injected,
+                                        .in_event = retry->in_event,
+                                        .attempt = retry->ladder.refusals,
+                                        .remedy = remedy_names[retry->remedy],
+                                        .outcome = outcome};
+    execution_record(session, execution, &(struct record){.type = RECORD_RETRY, .retry = record});
 }
 
 /* Any negative status means that a command failed. Drivers often use -1, whose name would mislead. */

@@ -211,8 +211,8 @@ void recorder_expect_codes(struct test *test, const struct failure *failure, uin
 struct test *test_begin_beside(const struct test *parent, size_t threads);
 
 /* test.c */
-/* Takes the record over. */
-void execution_record(struct session *session, const struct execution *execution, json_t *record);
+void execution_record(struct session *session, const struct execution *execution,
+                      const struct record *record);
 /* Whether the test's memory, with `more` bytes in one further buffer, is below an eighth of the limits. */
 bool memory_is_modest(const struct test *test, uint64_t more);
 

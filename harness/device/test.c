@@ -1,8 +1,6 @@
 /* What a test observes, checks and measures. */
 #include "device/state.h"
 
-#include <math.h>
-
 enum {
     LONGEST_DETAILS = 32 * 1024
 };
@@ -210,55 +208,35 @@ bool test_diagnosis_end(struct test *test)
     return !test->diagnosis_failed;
 }
 
-void execution_record(struct session *session, const struct execution *execution, json_t *record)
+void execution_record(struct session *session, const struct execution *execution, const struct record *record)
 {
     pthread_mutex_lock(&session->lock);
     execution->record(execution->listener, record);
     pthread_mutex_unlock(&session->lock);
-    json_decref(record);
 }
 
-/* Whole numbers stay integers, and JSON has no NaN. */
-static json_t *json_amount(double value)
+static void measure(struct test *test, struct measurement measured)
 {
-    if (!isfinite(value))
-        return json_null();
-    return fabs(value) < 0x1p63 && value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
-}
-
-static json_t *measurement(const char *name, const char *unit)
-{
-    return json_pack("{ss so so}", "type", "measurement", "name", json_text(name), "unit", json_text(unit));
+    execution_record(test->session, test->execution,
+                     &(struct record){.type = RECORD_MEASUREMENT, .measurement = measured});
 }
 
 void test_measure(struct test *test, const char *name, double value, const char *unit)
 {
-    json_t *record = measurement(name, unit);
-    json_object_set_new(record, "value", json_amount(value));
-    execution_record(test->session, test->execution, record);
+    measure(test, (struct measurement){.name = name, .unit = unit, .value = value, .has_value = true});
 }
 
 void test_measure_limit(struct test *test, const char *name, uint64_t advertised, uint64_t achieved)
 {
-    json_t *record = measurement(name, "bytes");
-    json_object_set_new(record, "advertised", json_u64(advertised));
-    json_object_set_new(record, "achieved", json_u64(achieved));
-    execution_record(test->session, test->execution, record);
-}
-
-static json_t *json_amounts(const double *values, size_t count)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_amount(values[i]));
-    return list;
+    measure(
+        test,
+        (struct measurement){
+            .name = name, .unit = "bytes", .advertised = advertised, .achieved = achieved, .is_limit = true});
 }
 
 void test_measure_curve(struct test *test, const char *name, const char *unit, const double *rounds,
                         const double *values, size_t count)
 {
-    json_t *record = measurement(name, unit);
-    json_object_set_new(record, "rounds", json_amounts(rounds, count));
-    json_object_set_new(record, "values", json_amounts(values, count));
-    execution_record(test->session, test->execution, record);
+    measure(test, (struct measurement){
+                      .name = name, .unit = unit, .rounds = {rounds, count}, .values = {values, count}});
 }

@@ -106,7 +106,7 @@ static const char *corrected(const char *pattern, const struct test_list *all, s
         text_table_release(&seen);
         strbuf_release(&suggestion.known);
         part += strlen(suggestion.word);
-        if (!suggestion.nearest || suggestion.distance > 1 + strlen(suggestion.word) / 4)
+        if (!suggestion_is_near(&suggestion))
             return NULL;
         if (strcmp(suggestion.word, suggestion.nearest) != 0)
             return arena_printf(arena, "%.*s%s%s", (int)start, pattern, suggestion.nearest, part);

@@ -9,13 +9,11 @@ struct listener {
     const struct planned_test *test; /* NULL for a test of --after */
 };
 
-static void take_record(void *state, json_t *json)
+static void take_record(void *state, const struct record *record)
 {
     const struct listener *listener = state;
-    struct record *record = record_from_json(json, FROM_WORKER);
     if (listener->test)
         record_about(listener->run, listener->test, *record);
-    record_release(record);
 }
 
 /* `job` becomes the test's. */

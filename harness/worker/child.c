@@ -86,17 +86,18 @@ static void link_send(struct link *link, const json_t *message)
         die("the channel to the supervisor was closed");
 }
 
-static void send_message(struct link *link, const struct record *message)
+static void send_record(void *link, const struct record *record)
 {
-    crash_note_limits();
-    json_t *json = record_to_json(message);
+    json_t *json = record_to_json(record);
     link_send(link, json);
     json_decref(json);
 }
 
-static void send_record(void *link, json_t *record)
+/* For a message that may tell of a failure. */
+static void send_message(struct link *link, const struct record *message)
 {
-    link_send(link, record);
+    crash_note_limits();
+    send_record(link, message);
 }
 
 /* A loader drops a driver that does not load without a word, so we load it again to hear why. */

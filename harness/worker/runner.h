@@ -19,7 +19,7 @@ struct job {
     struct replay_choice replay; /* with entries, that part of the file is replayed in place of the test */
     /* Receives each `retry` and `measurement` record as it happens, without id and device, and does not keep
      * it. Calls never overlap. */
-    void (*record)(void *listener, json_t *record);
+    void (*record)(void *listener, const struct record *record);
     void *listener;
 };
 
