@@ -68,18 +68,23 @@ PRINTF_LIKE(2) static void add_detail(struct record *record, const char *format,
     strbuf_release(&line);
 }
 
-/* Records the result. Unless it is the first with its signature, the finding is dropped. */
+/* Records the result. The finding is dropped unless it is the first with its signature, or has a worse impact
+ * than those before it. */
 static void file_result(struct finding *finding)
 {
     const struct planned_test *test = finding->test;
     struct result *result = finding->unrecorded;
     char *signature = signature_of(result, &test->job, NULL);
-    if (text_table_get(&test->target->findings, signature)) {
+    const enum impact impact = impact_of(result, test->job.spec);
+    uint64_t *worst = text_table_number(&test->target->finding_impacts, signature);
+    if (text_table_get(&test->target->findings, signature) && impact <= *worst) {
         record_release(finding->record);
         finding->record = NULL;
         finding->step = STEP_DONE;
     } else {
         text_table_place(&test->target->findings, signature);
+        *worst = impact;
+        finding->record->finding.impact = impact;
         finding->record->finding.signature = arena_strdup(&finding->record->arena, signature);
     }
     free(signature);
@@ -123,8 +128,8 @@ bool finding_begin(struct finding *finding, struct run *run, const struct planne
     finding->unrecorded->is_recorded = result->is_recorded;
     shrinker_init(&finding->shrinker, &test->job, outcome, run->limits.memory);
     if (result->verdict == VERDICT_CRASH && test->job.spec->file && test->job.demand.own_kernel)
-        add_detail(finding->record, "the case's own kernel may be at fault: run it under Oclgrind to "
-                                    "check it for accesses out of bounds");
+        add_detail(finding->record, "hint: an access out of bounds in the case's own kernel would crash too. "
+                                    "To rule that out, run the case on Oclgrind");
     if (shrinkable && seconds <= 0)
         add_detail(finding->record, "not shrunk: the time for shrinking was used up");
     if (finding->step == STEP_SHRINK && signature_needs_shrinking(result, &test->job))

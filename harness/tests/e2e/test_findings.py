@@ -77,7 +77,7 @@ def test_crashes_at_one_site_are_one_finding_that_a_valid_test_stands_for(clconf
     done = clconform(clconform.case(json.dumps(cases)), "--jobs", 1, "--shrink-time", 0, faulty="crash")
 
     assert [result["impact"] for result in done.results.values()] == ["validation", "crash", "crash"]
-    assert re.search(r"^  \w+ +3  ", done.stdout, re.MULTILINE) and len(done.reproducers) == 1
+    assert re.search(r"^  crash +3  .*\(s/valid\)$", done.stdout, re.MULTILINE) and len(done.reproducers) == 1
     # No frame of the layer is exported, so these names come from its symbol table.
     assert re.match(r"#\d+ libfaulty.so\+0x\w+ \w+", done.results["s/valid"]["backtrace"][0])
     assert not any("clconform+" in frame for frame in done.results["s/valid"]["backtrace"])
