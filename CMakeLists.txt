@@ -25,7 +25,7 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${CLCONFORM_WERROR}>:-Werror>)
 set(strict_warnings -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wwrite-strings -Wundef)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS harness/*.c reports/*.c)
-list(FILTER sources EXCLUDE REGEX "/(harness/tests/.*|reports/templates/.*|harness/cli/main\\.c)$")
+list(FILTER sources EXCLUDE REGEX "/(harness/tests/.*|(reports|harness/.*)/templates/.*|harness/cli/main\\.c)$")
 
 add_library(harness STATIC ${sources} ${generated_sources})
 target_include_directories(harness PUBLIC harness ${CMAKE_SOURCE_DIR})

@@ -36,7 +36,7 @@ check_c() {
         tidy=(clang-tidy '--checks=-clang-analyzer-*')
     fi
     cmake -S . -B build-lint -DCMAKE_BUILD_TYPE=Debug -DCLCONFORM_TESTS=ON -DCLCONFORM_FUZZ=ON >/dev/null &&
-        sources c | sed -z '\|reports/templates/|d' |
+        sources c | sed -z '\|/templates/|d' |
         xargs -0 -r -n 1 -P "$(nproc)" "${tidy[@]}" -p build-lint --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }

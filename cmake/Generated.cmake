@@ -1,5 +1,7 @@
 # Sets generated_sources: the files that are compiled into the binary, and the registries of kinds and steps.
 file(GLOB_RECURSE embedded RELATIVE ${CMAKE_SOURCE_DIR} CONFIGURE_DEPENDS cases/* kernels/* reports/templates/*)
+file(GLOB templates RELATIVE ${CMAKE_SOURCE_DIR} CONFIGURE_DEPENDS harness/kinds/*/templates/* harness/testlib/templates/*)
+list(APPEND embedded ${templates})
 list(FILTER embedded EXCLUDE REGEX "(/\\.|~$)")
 list(SORT embedded)
 string(REPLACE ";" "|" embedded_argument "${embedded}")

@@ -50,6 +50,8 @@ void recorder_pause(struct test *test, double seconds);
  *
  * Every number that is computed from such a one needs a formula too, or recorder_fix_numbers(). */
 void recorder_formula(struct test *test, uint64_t value, const char *formula, const void *object);
+/* An integer expression as such a formula. NULL where no limit has a part in it, and in an ordinary run. */
+const char *recorder_spell(struct test *test, const struct expr *expr, const struct symbols *symbols);
 /* as_u64(), with recorder_formula() for the key's expression. */
 uint64_t recorder_number(struct test *test, struct param param);
 /* For the runner: the expression of the test's own `group` or `size`. */

@@ -89,6 +89,11 @@ void recorder_define(struct test *test, enum symbol own, const struct expr *expr
         recorder_of(test)->own_symbols[own] = formula_of(recorder_of(test), expr, symbols);
 }
 
+const char *recorder_spell(struct test *test, const struct expr *expr, const struct symbols *symbols)
+{
+    return recorder_of(test) ? formula_of(recorder_of(test), expr, symbols) : NULL;
+}
+
 uint64_t recorder_number(struct test *test, struct param param)
 {
     if (recorder_of(test) && param_present(param))

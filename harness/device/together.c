@@ -20,6 +20,7 @@ struct caller {
     struct meeting *meeting;
     struct call *call;
     pthread_t thread;
+    size_t later; /* how many come after it */
     bool has_arrived;
 };
 
@@ -49,6 +50,9 @@ static void *make_call(void *state)
     struct caller *caller = state;
     caller->call->around_driver = around_driver;
     caller->call->around_state = caller;
+    /* They set out in their order, in which a recording can be replayed by one thread. */
+    while (caller->meeting->absent > caller->later + 1)
+        sched_yield();
     pthread_mutex_lock(&caller->meeting->turn);
     call_make(caller->meeting->test, caller->call);
     pthread_mutex_unlock(&caller->meeting->turn);
@@ -63,7 +67,7 @@ void calls_make_together(struct test *test, struct call *calls, size_t count)
     size_t started = 1;
     int problem = 0;
     for (size_t i = 0; i < count; i++)
-        callers[i] = (struct caller){.meeting = &meeting, .call = &calls[i]};
+        callers[i] = (struct caller){.meeting = &meeting, .call = &calls[i], .later = count - 1 - i};
     pthread_mutex_lock(&meeting.turn);
     while (started < count && !problem) {
         problem = pthread_create(&callers[started].thread, NULL, make_call, &callers[started]);

@@ -78,8 +78,9 @@ const char *spell_number(struct printer *printer, const struct operand *operand)
     const char *plain = spell_plain(printer, operand->number);
     if (!operand->formula)
         return plain;
-    const char *formula =
-        spell_condition(printer, operand->formula, &(struct operand){.node = operand->formula_node}, 1);
+    const char *formula = operand->formula;
+    while (strstr(formula, "$o"))
+        formula = spell_condition(printer, formula, &(struct operand){.node = operand->formula_node}, 1);
     if (!printer->has_fixed_numbers)
         return formula;
     const char *need = TEXT("NEED(%s >= %s);", formula, plain);

@@ -39,33 +39,6 @@ void repro_string(struct repro *repro, const char *name, const char *text)
     strbuf_add(&repro->code, ";\n");
 }
 
-void repro_template(struct repro *repro, const char *name)
-{
-    struct strbuf path = {0};
-    strbuf_printf(&path, TEMPLATES "%s", name);
-    strbuf_printf(&repro->code, "\n%s", embedded_text(strbuf_text(&path)));
-    strbuf_release(&path);
-}
-
-uint64_t repro_measured(const struct repro *repro, const char *name, uint64_t fallback)
-{
-    const json_t *value = json_object_get(repro->failure->measurements, name);
-    if (json_is_real(value))
-        return json_real_value(value) >= 0 && json_real_value(value) < 0x1p64
-                   ? (uint64_t)json_real_value(value)
-                   : fallback;
-    return value ? field_u64(repro->failure->measurements, name) : fallback;
-}
-
-bool repro_failed_in_build(const struct repro *repro)
-{
-    static const char *const calls[] = {"clCreateProgramWithSource", "clBuildProgram", "clCreateKernel"};
-    for (size_t i = 0; i < COUNT_OF(calls); i++)
-        if (strcmp(repro->failure->call, calls[i]) == 0)
-            return true;
-    return false;
-}
-
 static bool is_word_character(char character)
 {
     return isalnum((unsigned char)character) || character == '_';
@@ -101,6 +74,34 @@ static bool names(const char *code, const char *word, size_t length)
     return false;
 }
 
+static bool has_choice(const char *line, const char *choices)
+{
+    for (const char *word = line + strlen("#if "); *word != '\n'; word += strspn(word, " |")) {
+        const size_t length = strcspn(word, " |\n");
+        if (names(choices, word, length))
+            return true;
+        word += length;
+    }
+    return false;
+}
+
+void repro_template(struct repro *repro, const char *path, const char *choices)
+{
+    bool keeps = true;
+    strbuf_add_char(&repro->code, '\n');
+    for (const char *line = embedded_text(path); *line; line = strchr(line, '\n') + 1) {
+        if (strncmp(line, "#if ", strlen("#if ")) == 0)
+            keeps = has_choice(line, choices) ||
+                    (repro->failure->symptom == SYMPTOM_HANG && has_choice(line, "HANG"));
+        else if (strncmp(line, "#else\n", strlen("#else\n")) == 0)
+            keeps = !keeps;
+        else if (strncmp(line, "#endif\n", strlen("#endif\n")) == 0)
+            keeps = true;
+        else if (keeps)
+            strbuf_add_bytes(&repro->code, line, strcspn(line, "\n") + 1);
+    }
+}
+
 /* Appends the pieces that `code` names, each after those that it names itself. `taken` has a flag for each
  * embedded file. For a hang, a piece in hang/ stands in for the usual one. */
 static void add_pieces(struct strbuf *out, const char *code, bool *taken, bool for_hang)
@@ -114,7 +115,7 @@ static void add_pieces(struct strbuf *out, const char *code, bool *taken, bool f
             continue;
         taken[i] = true;
         const char *text =
-            for_hang && strcmp(name, "CHECK.c") == 0 ? embedded_text(PRELUDE "hang/CHECK.c") : piece->text;
+            for_hang && strcmp(name, "BEFORE.c") == 0 ? embedded_text(PRELUDE "hang/BEFORE.c") : piece->text;
         add_pieces(out, text, taken, for_hang);
         const bool follows_function = out->length > 1 && out->data[out->length - 2] == '}';
         strbuf_printf(out, "%s%s", follows_function || strstr(text, "\n{") ? "\n" : "", text);

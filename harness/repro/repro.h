@@ -11,6 +11,7 @@
  *   EXPECT(holds, format, ...)  exits 1 unless it holds, and NEED(holds) exits 2
  *   OK(call)                    exits 2 unless the call succeeds
  *   CHECK(call)                 exits 1 on an error, but 2 on a lack of resources; for a hang, it says where
+ *   TRY(call)                   the call's own result; for a hang, it says where
  *   device_number(query), device_text(query), max_work_items(axis), kernel_limit(kernel), version(), ... */
 #pragma once
 
@@ -21,8 +22,6 @@
 struct repro_failure {
     const char *message; /* one line on what was seen */
     enum symptom symptom;
-    const char *call;           /* the OpenCL function that failed, crashed or hung; "" for none */
-    const json_t *measurements; /* name -> number, as it measured them; may be NULL */
 };
 
 struct repro {
@@ -38,12 +37,9 @@ void repro_define(struct repro *repro, const char *name, const char *format, ...
 void repro_define_param(struct repro *repro, const char *name, struct param param);
 /* static const char NAME[] = any text, such as a kernel's source. */
 void repro_string(struct repro *repro, const char *name, const char *text);
-/* Appends a file of reports/templates/. */
-void repro_template(struct repro *repro, const char *name);
-/* What the failing run recorded with test_measure(), or `fallback`. */
-uint64_t repro_measured(const struct repro *repro, const char *name, uint64_t fallback);
-/* Whether the failure came while a program was built, so that any part of its source may be the cause. */
-bool repro_failed_in_build(const struct repro *repro);
+/* Appends an embedded file. Of its `#if A || B` ... `#else` ... `#endif`, which do not nest, only the branch
+ * stays that the words in `choices` select. For a hang, HANG is among them. */
+void repro_template(struct repro *repro, const char *path, const char *choices);
 
 /* The whole file, which the caller frees, or NULL where the test cannot be bound to the device. */
 char *repro_from_template(const struct spec *spec, const struct device_info *device, uint64_t seed,

@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/random.h"
 #include "repro/repro.h"
+#include "repro/trim.h"
 #include "testlib/stream.h"
 
 #define SOURCE "kernels/stress.cl"
@@ -75,14 +76,21 @@ void chain_check(const struct chain *chain, struct buffer *buffer, uint64_t roun
                     round);
 }
 
-void stress_reproduce(struct repro *repro)
+void stress_reproduce(struct repro *repro, const char *kernel)
 {
-    repro_string(repro, "source", embedded_text(SOURCE));
+    const enum symptom symptom = repro->failure->symptom;
+    struct arena arena = {0};
+    repro_define(repro, "REFUSAL_STATUS", "%d /* where a call is refused again and again */",
+                 symptom == SYMPTOM_REFUSED || symptom == SYMPTOM_NO_RECOVERY ? 1 : 2);
+    if (kernel)
+        repro_string(repro, "source", trim_source(&arena, embedded_text(SOURCE), "", kernel, false));
+    repro_template(repro, "harness/testlib/templates/retry.c", "");
+    arena_release(&arena);
 }
 
 void chain_reproduce(struct repro *repro, uint64_t stream)
 {
     repro_define(repro, "STREAM", "0x%" PRIx64 "ULL", stream);
-    stress_reproduce(repro);
-    repro_template(repro, "chain.c");
+    stress_reproduce(repro, "multiply");
+    repro_template(repro, "harness/testlib/templates/chain.c", "");
 }

@@ -33,7 +33,7 @@ void chain_check(const struct chain *chain, struct buffer *buffer, uint64_t roun
 
 struct repro;
 
-/* Appends kernels/stress.cl, as `source`. */
-void stress_reproduce(struct repro *repro);
-/* Appends the kernels and reports/templates/chain.c, which needs SIZE. */
+/* Appends templates/retry.c and, unless `kernel` is NULL, that kernel of kernels/stress.cl as `source`. */
+void stress_reproduce(struct repro *repro, const char *kernel);
+/* Appends the same and templates/chain.c, which needs SIZE. */
 void chain_reproduce(struct repro *repro, uint64_t stream);

@@ -3,7 +3,6 @@
 #include "base/embedded.h"
 #include "base/random.h"
 #include "device/recorder.h"
-#include "repro/repro.h"
 #include "testlib/pattern_kernels.h"
 
 #include <stdlib.h>
@@ -18,7 +17,6 @@ enum {
 };
 
 const char *const pattern_path_names[] = {"transfer", "kernel", "map", "copy", NULL};
-const char *const pattern_path_constants[] = {"BY_TRANSFER", "BY_KERNEL", "BY_MAP", "BY_COPY"};
 
 struct pattern {
     struct test *test;
@@ -330,11 +328,4 @@ bool pattern_check_memory(struct pattern *pattern, const void *memory, size_t si
 
     compare(pattern->test, &inspection, 0, size, memory);
     return conclude(pattern, &inspection, size, what);
-}
-
-void pattern_reproduce(struct repro *repro, uint64_t stream)
-{
-    repro_define(repro, "PATTERN_STREAM", "0x%" PRIx64 "ULL", stream);
-    repro_string(repro, "pattern_source", embedded_text("kernels/pattern.cl"));
-    repro_template(repro, "pattern.c");
 }

@@ -48,10 +48,3 @@ bool pattern_check(struct pattern *pattern, struct buffer *buffer, uint32_t tag,
 void pattern_write_memory(struct pattern *pattern, void *memory, size_t size, uint32_t tag);
 bool pattern_check_memory(struct pattern *pattern, const void *memory, size_t size, uint32_t tag,
                           const char *what);
-
-struct repro;
-
-/* By `enum pattern_path`, as a reproducer spells them. */
-extern const char *const pattern_path_constants[];
-/* Appends the kernels and reports/templates/pattern.c, whose first lines say what it defines. */
-void pattern_reproduce(struct repro *repro, uint64_t stream);

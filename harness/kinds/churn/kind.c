@@ -195,10 +195,11 @@ static void reproduce_churn(struct repro *repro, struct param keys)
     static const char *const styles[] = {"PROMPT", "QUEUED", "HELD"};
     repro_define_param(repro, "SIZE", param_at(keys, "size"));
     repro_define_param(repro, "ROUNDS", param_at(keys, "rounds"));
-    repro_define_param(repro, "HOLD", param_at(keys, "hold"));
-    repro_define(repro, "RELEASE", "%s", styles[as_choice(param_at(keys, "release"))]);
+    if (as_choice(param_at(keys, "release")) == RELEASE_HELD)
+        repro_define_param(repro, "HOLD", param_at(keys, "hold"));
     chain_reproduce(repro, keys.symbols->stream);
-    repro_template(repro, "churn.c");
+    repro_template(repro, "harness/kinds/churn/templates/churn.c",
+                   styles[as_choice(param_at(keys, "release"))]);
 }
 
 const struct kind churn_kind = {

@@ -178,14 +178,15 @@ static void run_concurrent(struct test *test, struct param keys)
 
 static void reproduce_concurrent(struct repro *repro, struct param keys)
 {
-    repro_define_param(repro, "THREADS", param_at(keys, "threads"));
+    repro_define(repro, "THREADS", "%" PRIu64, as_u64(param_at(keys, "threads")));
     repro_define_param(repro, "QUEUES", param_at(keys, "queues"));
     repro_define(repro, "SHARED_QUEUES", "%d", as_flag(param_at(keys, "shared_queues")));
     repro_define_param(repro, "DEVICES", param_at(keys, "devices"));
     repro_define_param(repro, "ROUNDS", param_at(keys, "rounds"));
     repro_define_param(repro, "SIZE", param_at(keys, "size"));
     chain_reproduce(repro, keys.symbols->stream);
-    repro_template(repro, "concurrent.c");
+    repro_template(repro, "harness/kinds/concurrent/templates/concurrent.c",
+                   as_u64(param_at(keys, "devices")) > 1 ? "SEVERAL_DEVICES" : "");
 }
 
 const struct kind concurrent_kind = {

@@ -18,3 +18,9 @@ void address_cap_require(struct test *test);
 void address_cap_set(struct test *test, struct address_cap *cap);
 /* Does nothing unless the cap is in force. */
 void address_cap_lift(struct address_cap *cap);
+
+/* What a cap leaves free: too little for another buffer of this size. */
+static inline uint64_t cap_slack(uint64_t buffer_size)
+{
+    return max_u64(buffer_size / 2, 8 * MIB);
+}

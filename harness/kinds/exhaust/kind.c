@@ -1,6 +1,9 @@
+#include "base/embedded.h"
+#include "kinds/exhaust/address_cap.h"
 #include "kinds/exhaust/params.h"
 #include "kinds/exhaust/run.h"
 #include "repro/repro.h"
+#include "testlib/memory_flags.h"
 
 static const struct rule exhaustion_rule = {
     .type = RULE_ROBUSTNESS,
@@ -25,22 +28,43 @@ static struct demand exhaust_demand(struct param keys, const struct device_info 
     };
 }
 
+#define TEMPLATES "harness/kinds/exhaust/templates/"
+
 static void reproduce_exhaust(struct repro *repro, struct param keys)
 {
-    static const char *const uses[] = {"USE_WRITE", "USE_FILL", "USE_COPY", "USE_MAP", "USE_KERNEL"};
+    static const char *const paths[] = {[PATTERN_BY_TRANSFER] = "BY_TRANSFER",
+                                        [PATTERN_BY_KERNEL] = "BY_KERNEL",
+                                        [PATTERN_BY_COPY] = "BY_COPY"};
     const struct exhaust_params params = exhaust_params_of(keys, repro->device);
+    const bool sorts = params.check == CHECK_SORT;
+    const bool has_work = sorts || params.check == CHECK_SCAN;
+    struct arena arena = {0};
     repro_define_param(repro, "SIZE", param_at(keys, "size"));
-    repro_define(repro, "MOST_BYTES", "%" PRIu64 "ULL", capped_product(params.most, params.size));
+    repro_define(repro, "MOST",
+                 "%" PRIu64 " /* buffers, after which a driver counts as one that never refuses */",
+                 params.most);
     repro_define(repro, "FLAGS", "%s", as_text(param_at(keys, "flags")));
-    repro_define(repro, "FIRST_USE", "%s", uses[params.first_use]);
-    repro_define(repro, "WRITE_PATH", "%s", pattern_path_constants[params.write_path]);
-    repro_define(repro, "READ_PATH", "%s", pattern_path_constants[params.read_path]);
-    repro_define(repro, "BUFFERS_BEFORE_CAP", "%" PRIu64, params.before_cap);
+    repro_define(repro, "BEFORE_CAP", "%" PRIu64, params.before_cap);
     repro_define(repro, "JUDGES_REFUSAL", "%d", params.check != CHECK_INTEGRITY);
-    repro_define(repro, "REFILLS", "%" PRIu64,
-                 params.check == CHECK_CAPACITY ? params.rounds - 1 : params.check > CHECK_REFUSAL);
-    pattern_reproduce(repro, params.stream);
-    repro_template(repro, "exhaust.c");
+    if (params.capped)
+        repro_define(repro, "SLACK", "%" PRIu64, cap_slack(params.size));
+    if (has_work) {
+        repro_define_param(repro, "ELEMENTS", param_at(keys, "elements"));
+    } else {
+        repro_define(repro, "REFILLS", "%" PRIu64,
+                     params.check == CHECK_CAPACITY ? params.rounds - 1 : params.check == CHECK_RECOVERY);
+    }
+    repro_string(
+        repro, "source",
+        arena_printf(&arena, "%s%s", embedded_text(TEMPLATES "number.cl"),
+                     has_work ? embedded_text(sorts ? TEMPLATES "sort.cl" : TEMPLATES "scan.cl") : ""));
+    const char *choices =
+        arena_printf(&arena, "FIRST_%s %s %s %s %s", as_text(param_at(keys, "first_use")),
+                     paths[params.write_path], params.capped ? "CAPPED" : "", sorts ? "SORT" : "",
+                     params.flags & HOST_POINTER_FLAGS ? "HOST_POINTER" : "");
+    repro_template(repro, TEMPLATES "fill.c", choices);
+    repro_template(repro, has_work ? TEMPLATES "work.c" : TEMPLATES "refill.c", choices);
+    arena_release(&arena);
 }
 
 const struct kind exhaust_kind = {

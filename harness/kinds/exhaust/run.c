@@ -1,6 +1,6 @@
 #include "kinds/exhaust/run.h"
 
-#include "kinds/exhaust/hoard.h"
+#include "kinds/exhaust/buffer_pool.h"
 #include "testlib/memory_flags.h"
 #include "testlib/rules.h"
 #include "testlib/scan/workload.h"
@@ -28,65 +28,65 @@ static const struct rule context_rule = {.type = RULE_ROBUSTNESS,
                                                  "failed, but applications then lose all their "
                                                  "buffers."};
 
-static void judge_refusal(struct hoard *hoard, struct probe refusal)
+static void judge_refusal(struct buffer_pool *pool, struct probe refusal)
 {
     static const cl_int codes[] = {CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES,
                                    CL_OUT_OF_HOST_MEMORY, CL_MAP_FAILURE};
     const bool may_fail_to_map = strcmp(refusal.call, "clEnqueueMapBuffer") == 0 &&
-                                 !(hoard->params->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR));
+                                 !(pool->params->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR));
     if (refusal.in_event && refusal.blocking)
         test_observe(
-            hoard->test, SYMPTOM_WRONG_DATA, &blocking_rule,
+            pool->test, SYMPTOM_WRONG_DATA, &blocking_rule,
             "a blocking %s returned CL_SUCCESS, but its event has the status %s and the data is lost",
             refusal.call, show_code(refusal.code).text);
-    probe_expect(hoard->test, refusal, codes, COUNT_OF(codes) - !may_fail_to_map,
+    probe_expect(pool->test, refusal, codes, COUNT_OF(codes) - !may_fail_to_map,
                  refusal.in_event ? &status_rule : &refusal_rule);
 }
 
 /* For a probe of work that had to succeed. */
-static void require_success(struct hoard *hoard, struct probe probe)
+static void require_success(struct buffer_pool *pool, struct probe probe)
 {
-    if (probe.code != CL_SUCCESS && hoard->event_failed)
-        test_observe(hoard->test, SYMPTOM_DEGRADED, &context_rule,
+    if (probe.code != CL_SUCCESS && pool->event_failed)
+        test_observe(pool->test, SYMPTOM_DEGRADED, &context_rule,
                      "after a command failed for lack of memory, %s in the same context gives %s", probe.call,
                      show_code(probe.code).text);
-    probe_escalate(hoard->test, probe);
+    probe_escalate(pool->test, probe);
 }
 
-static void check_buffers(struct hoard *hoard)
+static void check_buffers(struct buffer_pool *pool)
 {
-    address_cap_lift(&hoard->cap);
-    probe_begin(hoard->test, PROBE_RETRIED);
-    hoard_check(hoard);
-    require_success(hoard, probe_end(hoard->test));
+    address_cap_lift(&pool->cap);
+    probe_begin(pool->test, PROBE_RETRIED);
+    buffer_pool_check(pool);
+    require_success(pool, probe_end(pool->test));
 }
 
-static void restore_cap(struct hoard *hoard)
+static void restore_cap(struct buffer_pool *pool)
 {
-    if (hoard->params->capped)
-        address_cap_set(hoard->test, &hoard->cap);
+    if (pool->params->capped)
+        address_cap_set(pool->test, &pool->cap);
 }
 
 /* Touching the host's memory takes a second for each GiB, so that waits until the driver is seen to refuse.
  */
-static struct probe fill_if_it_refuses(struct hoard *hoard)
+static struct probe fill_if_it_refuses(struct buffer_pool *pool)
 {
-    const struct probe refusal = hoard_fill(hoard, !test_device(hoard->test)->host_memory);
+    const struct probe refusal = buffer_pool_fill(pool, !test_device(pool->test)->host_memory);
     if (refusal.code == CL_SUCCESS || refusal.in_event)
         return refusal;
-    address_cap_lift(&hoard->cap);
-    probe_begin(hoard->test, PROBE_RETRIED);
-    const bool patterned_now = hoard_pattern_rest(hoard);
-    const struct probe writing = hoard_probe_end(hoard);
+    address_cap_lift(&pool->cap);
+    probe_begin(pool->test, PROBE_RETRIED);
+    const bool patterned_now = buffer_pool_pattern_rest(pool);
+    const struct probe writing = buffer_pool_probe_end(pool);
     if (writing.code != CL_SUCCESS)
         return writing;
-    return patterned_now ? hoard_fill(hoard, true) : refusal;
+    return patterned_now ? buffer_pool_fill(pool, true) : refusal;
 }
 
-static void record_ending(struct hoard *hoard, struct probe refusal)
+static void record_ending(struct buffer_pool *pool, struct probe refusal)
 {
-    struct test *test = hoard->test;
-    const uint64_t bytes = hoard->count * hoard->params->size;
+    struct test *test = pool->test;
+    const uint64_t bytes = pool->count * pool->params->size;
     if (!test_ok(test))
         return;
     if (refusal.code == CL_SUCCESS) {
@@ -95,45 +95,45 @@ static void record_ending(struct hoard *hoard, struct probe refusal)
     }
     test_detail(test, "with %s in buffers, %s %s %s", show_bytes(bytes).text, refusal.call,
                 refusal.in_event ? "ended with the status" : "returned", show_code(refusal.code).text);
-    if (!hoard->params->capped)
+    if (!pool->params->capped)
         test_measure_limit(test, "memory before a refusal", test_device(test)->global_mem, bytes);
 }
 
 /* Leaves the test ok only if the driver refused as it should, with every buffer intact. */
-static void fill_to_refusal(struct hoard *hoard)
+static void fill_to_refusal(struct buffer_pool *pool)
 {
-    const bool is_integrity = hoard->params->check == CHECK_INTEGRITY;
-    const struct probe refusal = is_integrity ? hoard_fill(hoard, true) : fill_if_it_refuses(hoard);
-    address_cap_lift(&hoard->cap);
-    record_ending(hoard, refusal);
-    if (!hoard->count)
-        probe_escalate(hoard->test, refusal);
+    const bool is_integrity = pool->params->check == CHECK_INTEGRITY;
+    const struct probe refusal = is_integrity ? buffer_pool_fill(pool, true) : fill_if_it_refuses(pool);
+    address_cap_lift(&pool->cap);
+    record_ending(pool, refusal);
+    if (!pool->count)
+        probe_escalate(pool->test, refusal);
     if (!is_integrity && refusal.code != CL_SUCCESS)
-        judge_refusal(hoard, refusal);
-    check_buffers(hoard);
+        judge_refusal(pool, refusal);
+    check_buffers(pool);
     if (!is_integrity && refusal.code == CL_SUCCESS)
-        test_skip(hoard->test, "the driver never refuses, which is permitted");
+        test_skip(pool->test, "the driver never refuses, which is permitted");
 }
 
-static struct probe add_with_retries(struct hoard *hoard, uint64_t size)
+static struct probe add_with_retries(struct buffer_pool *pool, uint64_t size)
 {
-    probe_begin(hoard->test, PROBE_RETRIED);
-    hoard_add(hoard, size, true);
-    return hoard_probe_end(hoard);
+    probe_begin(pool->test, PROBE_RETRIED);
+    buffer_pool_add(pool, size, true);
+    return buffer_pool_probe_end(pool);
 }
 
 /* Everything is released and `refusal` still came. That is a failure only if modest work is refused too. */
-static void judge_lasting_refusal(struct hoard *hoard, struct probe refusal)
+static void judge_lasting_refusal(struct buffer_pool *pool, struct probe refusal)
 {
-    struct test *test = hoard->test;
+    struct test *test = pool->test;
     const struct device_info *device = test_device(test);
-    const uint64_t modest = min_u64(hoard->params->size, min_u64(device->max_alloc, device->global_mem) / 16);
-    address_cap_lift(&hoard->cap);
-    if (hoard->event_failed || !is_resource_error(refusal.code)) {
-        require_success(hoard, refusal);
+    const uint64_t modest = min_u64(pool->params->size, min_u64(device->max_alloc, device->global_mem) / 16);
+    address_cap_lift(&pool->cap);
+    if (pool->event_failed || !is_resource_error(refusal.code)) {
+        require_success(pool, refusal);
         return;
     }
-    const struct probe last = add_with_retries(hoard, modest);
+    const struct probe last = add_with_retries(pool, modest);
     if (last.code == CL_SUCCESS)
         test_observe(test, SYMPTOM_DEGRADED, &recovery_rule,
                      "%s still gives %s after every buffer was released, though a buffer of %s can be had",
@@ -144,57 +144,56 @@ static void judge_lasting_refusal(struct hoard *hoard, struct probe refusal)
                      last.call, show_code(last.code).text, show_bytes(modest).text);
 }
 
-static void check_recovery(struct hoard *hoard)
+static void check_recovery(struct buffer_pool *pool)
 {
-    restore_cap(hoard);
-    hoard_release(hoard, hoard->count / 2);
-    struct probe probe = add_with_retries(hoard, hoard->params->size);
-    if (probe.code != CL_SUCCESS && hoard->count) {
-        hoard_release(hoard, 0);
-        probe = add_with_retries(hoard, hoard->params->size);
-        test_detail(hoard->test, "releasing half of the buffers was not enough");
+    restore_cap(pool);
+    buffer_pool_release(pool, pool->count / 2);
+    struct probe probe = add_with_retries(pool, pool->params->size);
+    if (probe.code != CL_SUCCESS && pool->count) {
+        buffer_pool_release(pool, 0);
+        probe = add_with_retries(pool, pool->params->size);
+        test_detail(pool->test, "releasing half of the buffers was not enough");
     }
     if (probe.code != CL_SUCCESS)
-        judge_lasting_refusal(hoard, probe);
-    check_buffers(hoard);
+        judge_lasting_refusal(pool, probe);
+    check_buffers(pool);
 }
 
-static void run_workload(const struct hoard *hoard)
+static void run_workload(const struct buffer_pool *pool)
 {
-    (hoard->params->check == CHECK_SCAN ? scan_workload : sort_workload)(hoard->test,
-                                                                         hoard->params->elements);
+    (pool->params->check == CHECK_SCAN ? scan_workload : sort_workload)(pool->test, pool->params->elements);
 }
 
-static struct probe try_workload(struct hoard *hoard, enum probe_mode mode)
+static struct probe try_workload(struct buffer_pool *pool, enum probe_mode mode)
 {
-    probe_begin(hoard->test, mode);
-    run_workload(hoard);
-    return hoard_probe_end(hoard);
+    probe_begin(pool->test, mode);
+    run_workload(pool);
+    return buffer_pool_probe_end(pool);
 }
 
-static void check_workload(struct hoard *hoard)
+static void check_workload(struct buffer_pool *pool)
 {
-    restore_cap(hoard);
-    if (!hoard->params->capped)
-        hoard_top_up(hoard, hoard->params->elements * sizeof(cl_uint));
-    const struct probe first = try_workload(hoard, PROBE_ONCE);
+    restore_cap(pool);
+    if (!pool->params->capped)
+        buffer_pool_top_up(pool, pool->params->elements * sizeof(cl_uint));
+    const struct probe first = try_workload(pool, PROBE_ONCE);
     if (first.code == CL_SUCCESS) {
-        test_skip(hoard->test, "the work was not refused, although buffers are");
+        test_skip(pool->test, "the work was not refused, although buffers are");
         return;
     }
-    judge_refusal(hoard, first);
+    judge_refusal(pool, first);
 
     /* A command that fails in its event cannot be repeated, so there the release has to come first. */
-    if (hoard->event_failed)
-        hoard_release(hoard, 0);
-    hoard_hold(hoard);
-    const struct probe second = try_workload(hoard, PROBE_RETRIED);
+    if (pool->event_failed)
+        buffer_pool_release(pool, 0);
+    buffer_pool_hold(pool);
+    const struct probe second = try_workload(pool, PROBE_RETRIED);
     if (second.code != CL_SUCCESS)
-        judge_lasting_refusal(hoard, second);
+        judge_lasting_refusal(pool, second);
 }
 
 /* Other users of the device can move the figure too, so only a fall that goes on is a leak. */
-static void judge_capacity(struct hoard *hoard, const double *bytes, size_t rounds)
+static void judge_capacity(struct buffer_pool *pool, const double *bytes, size_t rounds)
 {
     size_t falls = 0;
     size_t rises = 0;
@@ -204,35 +203,35 @@ static void judge_capacity(struct hoard *hoard, const double *bytes, size_t roun
     }
     const uint64_t first = (uint64_t)bytes[0];
     const uint64_t last = (uint64_t)bytes[rounds - 1];
-    if (last + hoard->params->size < first)
-        test_observe(hoard->test, falls >= 2 && !rises ? SYMPTOM_LEAK : SYMPTOM_DEGRADED, &capacity_rule,
+    if (last + pool->params->size < first)
+        test_observe(pool->test, falls >= 2 && !rises ? SYMPTOM_LEAK : SYMPTOM_DEGRADED, &capacity_rule,
                      "what fits sank from %s to %s over %zu rounds of filling and releasing",
                      show_bytes(first).text, show_bytes(last).text, rounds);
 }
 
-static void check_capacity(struct hoard *hoard)
+static void check_capacity(struct buffer_pool *pool)
 {
-    struct test *test = hoard->test;
-    double *rounds = arena_alloc(test_arena(test), hoard->params->rounds, sizeof *rounds);
-    double *bytes = arena_alloc(test_arena(test), hoard->params->rounds, sizeof *bytes);
+    struct test *test = pool->test;
+    double *rounds = arena_alloc(test_arena(test), pool->params->rounds, sizeof *rounds);
+    double *bytes = arena_alloc(test_arena(test), pool->params->rounds, sizeof *bytes);
     size_t done = 0;
     while (test_ok(test)) {
-        bytes[done] = (double)(hoard->count * hoard->params->size);
+        bytes[done] = (double)(pool->count * pool->params->size);
         rounds[done] = (double)done + 1;
-        if (++done == hoard->params->rounds)
+        if (++done == pool->params->rounds)
             break;
-        hoard_release(hoard, 0);
+        buffer_pool_release(pool, 0);
         test_finish(test);
-        const struct probe refusal = hoard_fill(hoard, true);
-        if (!hoard->count)
-            judge_lasting_refusal(hoard, refusal);
+        const struct probe refusal = buffer_pool_fill(pool, true);
+        if (!pool->count)
+            judge_lasting_refusal(pool, refusal);
         else if (refusal.code != CL_SUCCESS)
-            judge_refusal(hoard, refusal);
-        check_buffers(hoard);
+            judge_refusal(pool, refusal);
+        check_buffers(pool);
     }
     test_measure_curve(test, "capacity", "bytes", rounds, bytes, done);
     if (test_ok(test))
-        judge_capacity(hoard, bytes, done);
+        judge_capacity(pool, bytes, done);
 }
 
 static void require_device(struct test *test, const struct exhaust_params *params)
@@ -259,20 +258,20 @@ void exhaust_run(struct test *test, struct param keys)
 
     /* Whatever runs under pressure runs once before it, so that nothing is compiled, linked or started then.
      */
-    struct hoard hoard = hoard_open(test, &params);
+    struct buffer_pool pool = buffer_pool_open(test, &params);
     if (has_workload)
-        run_workload(&hoard);
-    while (hoard.count < params.before_cap && test_ok(test))
-        hoard_add(&hoard, params.size, true);
+        run_workload(&pool);
+    while (pool.count < params.before_cap && test_ok(test))
+        buffer_pool_add(&pool, params.size, true);
 
-    fill_to_refusal(&hoard);
+    fill_to_refusal(&pool);
     if (!test_ok(test))
         return;
     if (params.check == CHECK_RECOVERY)
-        check_recovery(&hoard);
+        check_recovery(&pool);
     else if (params.check == CHECK_CAPACITY)
-        check_capacity(&hoard);
+        check_capacity(&pool);
     else if (has_workload)
-        check_workload(&hoard);
-    address_cap_lift(&hoard.cap);
+        check_workload(&pool);
+    address_cap_lift(&pool.cap);
 }

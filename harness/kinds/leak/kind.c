@@ -152,6 +152,11 @@ static void report(struct test *test, const struct record *record, const char *o
     }
 }
 
+static uint64_t warm_up_of(uint64_t rounds)
+{
+    return min_u64(rounds / 4, LONGEST_WARM_UP);
+}
+
 static void run_leak(struct test *test, struct param keys)
 {
     const uint64_t rounds = as_u64(param_at(keys, "rounds"));
@@ -160,7 +165,7 @@ static void run_leak(struct test *test, struct param keys)
     struct record record = {0};
     memset(record.suspect, true, sizeof record.suspect);
 
-    repeater_run(repeater, min_u64(rounds / 4, LONGEST_WARM_UP));
+    repeater_run(repeater, warm_up_of(rounds));
     take_sample(&record, 0);
     for (size_t stage = 0; stage < STAGES; stage++)
         if (!run_stage(test, repeater, &record, interval << stage))
@@ -171,10 +176,21 @@ static void run_leak(struct test *test, struct param keys)
 
 static void reproduce_leak(struct repro *repro, struct param keys)
 {
-    repro_define(repro, "PER", "\"%s\"", operation_names[operation_of(keys)]);
-    repro_define_param(repro, "ROUNDS", param_at(keys, "rounds"));
-    stress_reproduce(repro);
-    repro_template(repro, "leak.c");
+    const uint64_t rounds = as_u64(param_at(keys, "rounds"));
+    const char *operation = operation_names[operation_of(keys)];
+    struct arena arena = {0};
+    const char *rows = "";
+    for (const struct gauge *gauge = gauges; gauge < gauges + GAUGES; gauge++)
+        rows = arena_printf(&arena, "%s \\\n    {\"%s\", %.0f, %.0f, %.0f},", rows, gauge->name,
+                            gauge->least_per_round, gauge->least_per_interval, gauge->ceiling);
+    repro_define(repro, "PER", "\"%s\"", operation);
+    repro_define(repro, "WARM_UP", "%" PRIu64, warm_up_of(rounds));
+    repro_define(repro, "INTERVAL", "%" PRIu64 "ULL", divide_up(rounds, GROWTH_INTERVALS));
+    repro_define(repro, "STAGES", "%d", STAGES);
+    repro_define(repro, "GAUGES", "%s", rows + 1);
+    stress_reproduce(repro, operation_needs_kernels(operation_of(keys)) ? "note" : NULL);
+    repro_template(repro, "harness/kinds/leak/templates/leak.c", arena_printf(&arena, "PER_%s", operation));
+    arena_release(&arena);
 }
 
 const struct kind leak_kind = {

@@ -2,6 +2,7 @@
 #include "kinds/steps/call.h"
 
 #include "kinds/steps/kernel.h"
+#include "kinds/steps/record.h"
 #include "testlib/mismatch.h"
 
 #include <string.h>
@@ -68,10 +69,12 @@ static struct argument bind_memory(struct interpreter *interpreter, const struct
     const size_t size = unit * max_u64(operand->count, 1);
     if (!*memory)
         *memory = test_host_memory(interpreter->test, size);
-    memset(*memory, POISON_BYTE, operand->form == OPERAND_RESULT ? size : 0);
+    if (operand->form == OPERAND_RESULT)
+        memset(*memory, POISON_BYTE, size);
     for (size_t k = 0; k < operand->count; k++)
         run_formula(interpreter, operand->items[k].where, operand->items[k].formula, operand->element, k, 1,
                     (char *)*memory + k * unit);
+    recorder_store(interpreter->test, *memory, size);
     return (struct argument){.pointer = *memory, .size = size};
 }
 
@@ -135,6 +138,25 @@ static void set_lengths(struct interpreter *interpreter, const struct step *step
     }
 }
 
+/* A reproducer's host data has this device's size, so such a call must keep its numbers too. */
+static bool reaches_host(const struct call *call)
+{
+    for (size_t k = 0; k < call_rows[call->id].count; k++)
+        if (call->arguments[k].size > 0 && call_rows[call->id].parameters[k].type != PARAMETER_VALUE)
+            return true;
+    return call_rows[call->id].returns == OBJECT_MAPPING || call->id == CALL_clSVMAlloc;
+}
+
+static void record_numbers(struct interpreter *interpreter, const struct operand *operands,
+                           const struct argument *arguments, size_t count, bool may_vary)
+{
+    for (size_t k = 0; k < count; k++)
+        if (operands[k].form == OPERAND_NUMBER && operands[k].formula)
+            record_argument(interpreter, operands[k].formula, arguments[k].number, may_vary);
+        else if (operands[k].form == OPERAND_LIST)
+            record_numbers(interpreter, operands[k].items, arguments[k].items, operands[k].count, may_vary);
+}
+
 struct call *bind_call(struct interpreter *interpreter, const struct step *step)
 {
     const struct call_step *written = step->own;
@@ -149,6 +171,9 @@ struct call *bind_call(struct interpreter *interpreter, const struct step *step)
                                                     : bind_operand(interpreter, operand);
     }
     set_lengths(interpreter, step, &bound->call);
+    if (recorder_is_on(interpreter->test))
+        record_numbers(interpreter, written->operands, bound->call.arguments, MOST_PARAMETERS,
+                       !step->may_succeed || !reaches_host(&bound->call));
     return &bound->call;
 }
 

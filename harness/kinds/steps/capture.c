@@ -1,6 +1,7 @@
 #include "kinds/steps/capture.h"
 
 #include "base/strbuf.h"
+#include "device/recorder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,6 +33,7 @@ struct capture *capture_begin(struct test *test)
         return NULL;
     struct capture *capture = arena_alloc(test_arena(test), 1, sizeof *capture);
     capture->original = original;
+    recorder_need(test, "capture_output()");
     return capture;
 }
 
@@ -48,6 +50,11 @@ char *capture_take(struct test *test, struct capture *capture)
     char *taken = arena_strdup(test_arena(test), strbuf_text(&text));
     strbuf_release(&text);
     return taken;
+}
+
+uint64_t capture_position(const struct capture *capture)
+{
+    return (uint64_t)capture->taken;
 }
 
 void capture_end(struct capture *capture)

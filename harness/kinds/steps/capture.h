@@ -9,5 +9,7 @@ struct capture;
 struct capture *capture_begin(struct test *test);
 /* What has been printed since the last call, in the test's arena. A NUL in it reads as the two signs \0. */
 char *capture_take(struct test *test, struct capture *capture);
+/* How many bytes have been taken. */
+uint64_t capture_position(const struct capture *capture);
 /* Does nothing for NULL. */
 void capture_end(struct capture *capture);

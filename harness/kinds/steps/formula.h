@@ -20,7 +20,3 @@ bool formula_fill(const struct expr *formula, struct expr_scope scope, const str
 /* Whether the formula's value at `index` is outside the range of an integer type. */
 bool formula_wraps(const struct expr *formula, const struct symbols *symbols, const struct element *element,
                    uint64_t index);
-
-/* Appends the formula as C, over what reports/templates/steps/ defines. `index` is the text for `i`. */
-void formula_write_c(const struct expr *formula, const struct element *element, const char *index,
-                     struct strbuf *out);

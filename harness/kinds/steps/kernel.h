@@ -23,6 +23,12 @@ void set_args(struct interpreter *interpreter, const struct step *step);
 /* The work-items in one group. */
 uint64_t group_of(const struct range *range);
 
+/* launch_range.c */
+void make_range(struct interpreter *interpreter, const struct step *step);
+/* Observes a launch that is a mistake, and skips one that is more than the device offers. */
+void check_launch(struct interpreter *interpreter, const struct step *step);
+void record_range(struct interpreter *interpreter, const struct step *step);
+
 /* kernel_parameters.c */
 /* Observes a mistake where the arguments do not suit the kernel. Returns whether all of them are known to. */
 bool run_check_arguments(struct interpreter *interpreter, const struct step *step,

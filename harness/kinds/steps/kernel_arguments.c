@@ -3,6 +3,7 @@
 
 #include "kinds/steps/family.h"
 #include "kinds/steps/formula.h"
+#include "kinds/steps/record.h"
 
 #include <string.h>
 
@@ -142,6 +143,26 @@ uint64_t bind_args(struct interpreter *interpreter, const struct step *step)
     return local_bytes;
 }
 
+static void record_kernel_argument(struct interpreter *interpreter, const struct step *step, size_t index)
+{
+    const struct kept *kept = &interpreter->kept[step->index];
+    const struct kernel_argument *argument = &step->arguments[index];
+    const struct arg *arg = &kept->args[index];
+    if (argument->type == ARGUMENT_LOCAL || argument->type == ARGUMENT_LOCAL_PER_ITEM) {
+        const char *text = limit_in_c(interpreter, argument->amount);
+        uint64_t bytes = argument->size;
+        for (uint32_t k = 0; argument->type == ARGUMENT_LOCAL_PER_ITEM && k < kept->range.dimensions; k++) {
+            text = product_in_c(interpreter, bytes, text, kept->range.local[k], kept->local_in_c[k]);
+            bytes *= kept->range.local[k];
+        }
+        record_limit(interpreter, arg->size, text, kept->kernel);
+    } else if (argument->type == ARGUMENT_VALUE && argument->element->class != ELEMENT_FLOAT &&
+               param_count(argument->values) == 1) {
+        record_argument(interpreter, as_expr(param_item(argument->values, 0)),
+                        element_bits(arg->value, arg->size), true);
+    }
+}
+
 static void pass_args(struct interpreter *interpreter, const struct step *step)
 {
     const struct kept *kept = &interpreter->kept[step->index];
@@ -159,7 +180,10 @@ static void pass_args(struct interpreter *interpreter, const struct step *step)
             call.arguments[2].number = sizeof(cl_mem);
             call.arguments[3] = handle;
         }
+        if (recorder_is_on(interpreter->test))
+            record_kernel_argument(interpreter, step, k);
         call_make(interpreter->test, &call);
+        record_plain_numbers(interpreter);
     }
 }
 

@@ -3,8 +3,6 @@
 
 #include "base/random.h"
 #include "kinds/steps/run.h"
-#include "kinds/steps/translate.h"
-#include "model/value.h"
 
 #include <string.h>
 
@@ -80,37 +78,6 @@ static void run(struct test *test, struct param keys)
         script_run(test, script);
 }
 
-static bool has_plain_operators(const struct expr *formula)
-{
-    return !formula || (formula->op <= EXPR_MAX && has_plain_operators(formula->left) &&
-                        has_plain_operators(formula->right));
-}
-
-static bool is_translatable(const struct value *value)
-{
-    static const char others[] = " require if let assert assert_each host store callback printed together ";
-    if (!value)
-        return true;
-    const char *name = value->key->meaning ? value->name : "-";
-    const char *found = strstr(others, name);
-    bool plain = has_plain_operators(value->expr) && strncmp(name, "cl", 2) != 0 &&
-                 !(found && found[-1] == ' ' && found[strlen(name)] == ' ');
-    for (size_t k = 0; k < value->count; k++)
-        plain &= is_translatable(value->items[k]);
-    return plain;
-}
-
-static void reproduce(struct repro *repro, struct param keys)
-{
-    struct arena arena = {0};
-    if (is_translatable(keys.value))
-        script_translate(repro, script_read(&arena, keys, repro->device), keys);
-    else
-        strbuf_add(&repro->code,
-                   "static void reproduce(void)\n{\n    cannot_run(\"this case has no form in C\");\n}\n");
-    arena_release(&arena);
-}
-
 const struct kind steps_kind = {
     .name = "steps",
     .help =
@@ -120,5 +87,4 @@ const struct kind steps_kind = {
     .scales = scales,
     .demand = demand,
     .run = run,
-    .reproduce = reproduce,
 };

@@ -193,14 +193,15 @@ static uint64_t other_value(struct test *test, const char *name, const int128_t 
     return is_extension(name) ? device_has(device, name) : fixed[place_among(fixed_names, name)];
 }
 
-static struct expr_value element_value(const struct element *element, const void *memory, size_t index)
+struct expr_value element_value(const struct element *element, const void *at)
 {
-    const void *at = (const char *)memory + index * element->size;
     const uint64_t bits = element_bits(at, element->size);
-    if (element->class == ELEMENT_FLOAT)
-        return (struct expr_value){.is_real = true,
-                                   .real = element->size == sizeof(float) ? *(const float *)at
-                                                                          : *(const double *)at};
+    float narrow = 0;
+    double wide = 0;
+    if (element->class == ELEMENT_FLOAT) {
+        memcpy(element->size == sizeof narrow ? (void *)&narrow : &wide, at, element->size);
+        return (struct expr_value){.is_real = true, .real = element->size == sizeof narrow ? narrow : wide};
+    }
     return (struct expr_value){.integer = element->class == ELEMENT_SIGNED
                                               ? (int128_t)element_signed(bits, element->size)
                                               : (int128_t)bits};
@@ -219,7 +220,7 @@ static const char *look_inside(struct interpreter *interpreter, const struct var
                             "`%s` has %" PRIu64 " elements, too few for the index %.0f", variable->name,
                             count, (double)index);
     else if (handle->memory)
-        *value = element_value(element, handle->memory, (size_t)index);
+        *value = element_value(element, (const char *)handle->memory + (size_t)index * element->size);
     else if (handle->has_number)
         *value = handle->number;
     else
@@ -246,4 +247,50 @@ const char *run_look_up(void *names, const char *name, const int128_t *index, st
         value->integer = run_address(interpreter, variable);
     }
     return NULL;
+}
+
+static struct origin other_origin(struct interpreter *interpreter, const char *name, const int128_t *index)
+{
+    struct arena *arena = &interpreter->scratch;
+    const char *query = index ? constant_name(SET_DEVICE_INFO, (int64_t)*index) : NULL;
+    if (index)
+        return (struct origin){
+            .text = arena_printf(arena, "device_number(%s)",
+                                 query ? query : arena_printf(arena, "%#" PRIx32, (uint32_t)*index))};
+    if (own_object_named(name) != OBJECT_CODE)
+        return (struct origin){.text = "(uintptr_t)$o",
+                               .place = test_object(interpreter->test, own_object_named(name))};
+    if (strncmp(name, "cl_", strlen("cl_")) == 0)
+        return (struct origin){.text = arena_printf(arena, "has_extension(\"%s\")", name)};
+    return (struct origin){.text = strcmp(name, "version") == 0 ? "version()" : NULL};
+}
+
+struct origin run_origin(struct interpreter *interpreter, const char *name, const int128_t *index)
+{
+    const char *field = NULL;
+    const struct variable *variable = variable_in(interpreter->script, name, &field);
+    if (!variable)
+        return other_origin(interpreter, name, index);
+    const struct handle *handle = run_handle(interpreter, variable);
+    const struct element *element = handle->element ? handle->element : variable->element;
+    const uint64_t at = index ? (uint64_t)*index : 0;
+    if (handle->callback) {
+        const _Atomic int32_t *fields[] = {&handle->callback->calls, &handle->callback->status,
+                                           &handle->callback->after};
+        return (struct origin){element_named("int"),
+                               .place = (const void *)fields[place_among(callback_fields, field)]};
+    }
+    if (field && handle->size_at)
+        return (struct origin){
+            .text = arena_printf(&interpreter->scratch, "(*(size_t *)($p) / %zu)", element->size),
+            .place = handle->size_at};
+    if (field || handle->has_number)
+        return (struct origin){0};
+    if (handle->memory && (index || variable->type == VARIABLE_VALUE))
+        return (struct origin){element, .place = (const char *)handle->memory +
+                                                 min_u64(at, handle->size / element->size) * element->size};
+    if (handle->memory)
+        return (struct origin){.text = "(uintptr_t)($p)", .place = handle->memory};
+    const struct object *object = at < handle->count ? handle->objects[at] : handle->object;
+    return (struct origin){.text = object ? "(uintptr_t)$o" : NULL, .place = object};
 }

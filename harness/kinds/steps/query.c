@@ -2,13 +2,13 @@
  * answer into a buffer of just that size, and checks it. */
 #include "kinds/steps/call.h"
 
+#include "kinds/steps/record.h"
 #include "kinds/steps/text.h"
 #include "testlib/mismatch.h"
 
 #include <string.h>
 
 enum {
-    GUARD = 64,
     USUAL_ANSWER = 4096, /* the bytes that a query gets where it is to be refused */
     LARGEST_ANSWER = 256 << 20
 };
@@ -97,39 +97,30 @@ void read_query(struct reader *reader, struct step *step, struct call_step *call
     reader->script->checks = true;
 }
 
-/* Poisoned, with a guard zone after it. */
-static uint8_t *room_for(struct interpreter *interpreter, const struct step *step, size_t size)
-{
-    struct kept *kept = &interpreter->kept[step->index];
-    if (!kept->memory || size > kept->room) {
-        kept->memory = test_host_memory(interpreter->test, size + GUARD);
-        kept->room = size;
-    }
-    return memset(kept->memory, POISON_BYTE, size + GUARD);
-}
-
 /* The size that the driver reports is left in the call's last argument. */
 static bool ask(struct test *test, struct call call, uint64_t size, void *bytes, size_t room)
 {
     struct argument *answer = &call.arguments[call_rows[call.id].count - 3];
     answer[0] = (struct argument)NUMBER(size);
     answer[1] = (struct argument)BYTES(bytes, room);
-    memset((void *)answer[2].pointer, POISON_BYTE, answer[2].size);
+    if (answer[2].pointer)
+        run_poison(test, (void *)answer[2].pointer, answer[2].size);
     return call_make(test, &call);
 }
 
-static size_t reported_size(const struct call *call)
+static const size_t *reported_size(const struct call *call)
 {
-    return *(const size_t *)call->arguments[call_rows[call->id].count - 1].pointer;
+    return call->arguments[call_rows[call->id].count - 1].pointer;
 }
 
 static void check_untouched(struct test *test, const char *subject, const uint8_t *bytes, size_t size,
                             const struct rule *rule)
 {
-    for (size_t k = size; k < size + GUARD; k++)
-        if (bytes[k] != POISON_BYTE)
-            test_observe(test, SYMPTOM_WRONG_DATA, rule,
-                         "%s was written past the end of a buffer of %zu bytes", subject, size);
+    uint8_t intact[ROOM_GUARD];
+    recorder_expect(test, bytes + size, memset(intact, POISON_BYTE, sizeof intact), sizeof intact, 1);
+    if (memcmp(bytes + size, intact, sizeof intact) != 0)
+        test_observe(test, SYMPTOM_WRONG_DATA, rule, "%s was written past the end of a buffer of %zu bytes",
+                     subject, size);
 }
 
 static void try_short_buffer(struct interpreter *interpreter, const struct step *step,
@@ -139,9 +130,9 @@ static void try_short_buffer(struct interpreter *interpreter, const struct step 
     const struct rule rule = {RULE_REQUIRED,
                               "A query into a buffer that is too small gives CL_INVALID_VALUE.",
                               call_rows[call->id].name, 0, 0};
-    uint8_t *bytes = room_for(interpreter, step, size);
+    uint8_t *bytes = run_room(interpreter, step, size);
     probe_begin(test, PROBE_RETRIED);
-    ask(test, *call, size - 1, bytes, size + GUARD);
+    ask(test, *call, size - 1, bytes, size + ROOM_GUARD);
     const struct probe probe = probe_end(test);
     if (is_resource_error(probe.code))
         probe_escalate(test, probe);
@@ -150,23 +141,30 @@ static void try_short_buffer(struct interpreter *interpreter, const struct step 
 }
 
 static void check_size(struct interpreter *interpreter, const struct step *step, const char *subject,
-                       size_t size)
+                       const size_t *reported)
 {
     const struct query *query = ((const struct call_step *)step->own)->query;
     struct test *test = interpreter->test;
+    const size_t size = *reported;
     const size_t unit = query->element->size;
     const double wanted =
         query->count ? expr_value_real(run_value(interpreter, step->keys, query->count, 0)) * (double)unit
                      : 0;
-    if (query->count && (double)size != wanted)
+    if (query->count && (double)size != wanted) {
+        record_argument(interpreter, query->count, (uint64_t)wanted / unit, false);
+        recorder_expect_between(test, reported, sizeof size, NUMBER_UNSIGNED, wanted, wanted);
         test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test), "%s has %zu bytes, expected %.0f",
                      subject, size, wanted);
-    else if (size % unit != 0)
-        test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test),
-                     "%s has %zu bytes, expected a multiple of %zu", subject, size, unit);
-    else if (size > LARGEST_ANSWER)
+    } else if (size > LARGEST_ANSWER) {
+        recorder_expect_between(test, reported, sizeof size, NUMBER_UNSIGNED, 0, LARGEST_ANSWER);
         test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test), "%s is said to have %zu bytes", subject,
                      size);
+    } else if (size % unit != 0) {
+        recorder_expect_that(test, arena_printf(&interpreter->scratch, "*(size_t *)($p) %% %zu == 0", unit),
+                             reported);
+        test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test),
+                     "%s has %zu bytes, expected a multiple of %zu", subject, size, unit);
+    }
     test_checked_fact(test);
 }
 
@@ -183,11 +181,13 @@ static void check_elements(struct interpreter *interpreter, const struct step *s
         const size_t listed = items_in(equals) > 1 ? k : 0;
         const void *got = (const char *)answer->memory + k * element->size;
         run_formula(interpreter, item_in(equals, listed), query->equals[listed], element, k, 1, &wanted);
-        if (memcmp(&wanted, got, element->size) != 0)
-            test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test), "%s%s is %s, expected %s (%s)",
-                         subject, count > 1 ? arena_printf(&interpreter->scratch, "[%zu]", k) : "",
-                         element_show(element, got).text, element_show(element, &wanted).text,
-                         as_text(item_in(equals, listed)));
+        if (memcmp(&wanted, got, element->size) == 0)
+            continue;
+        record_element(interpreter, element, got, query->equals[listed], k, &wanted);
+        test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test), "%s%s is %s, expected %s (%s)", subject,
+                     count > 1 ? arena_printf(&interpreter->scratch, "[%zu]", k) : "",
+                     element_show(element, got).text, element_show(element, &wanted).text,
+                     as_text(item_in(equals, listed)));
     }
     if (!query->contains)
         return;
@@ -196,6 +196,8 @@ static void check_elements(struct interpreter *interpreter, const struct step *s
     for (size_t k = 0; k < count; k++)
         if (memcmp(&wanted, (const char *)answer->memory + k * element->size, element->size) == 0)
             return;
+    if (count == 1)
+        record_element(interpreter, element, answer->memory, query->contains, 0, &wanted);
     test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test), "%s does not contain %s", subject,
                  as_text(contains));
 }
@@ -205,14 +207,20 @@ static void check_answer(struct interpreter *interpreter, const struct step *ste
 {
     const struct query *query = ((const struct call_step *)step->own)->query;
     struct test *test = interpreter->test;
+    const char *wanted = query->is_text ? as_text(param_find(step->keys, "equals")) : NULL;
+    if (query->is_text && !memchr(answer->memory, 0, answer->size))
+        recorder_expect_that(test, "memchr($p, 0, *(size_t *)($p))", answer->memory, answer->size_at);
+    else if (wanted && strcmp(answer->memory, wanted) != 0)
+        recorder_expect_that(
+            test, arena_printf(&interpreter->scratch, "strcmp($p, %s) == 0", text_in_c(interpreter, wanted)),
+            answer->memory);
     if (!query->is_text)
         check_elements(interpreter, step, subject, answer);
     else if (!memchr(answer->memory, 0, answer->size))
         test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test),
                      "%s has %" PRIu64 " bytes, and no final NUL", subject, answer->size);
     else
-        run_text_check(interpreter, step, subject, answer->memory, as_text(param_find(step->keys, "equals")),
-                       SYMPTOM_WRONG_VALUE);
+        run_text_check(interpreter, step, subject, answer->memory, wanted, SYMPTOM_WRONG_VALUE);
     const size_t times = expr_contains(query->assertion, EXPR_INDEX) ? answer->size / query->element->size
                                                                      : query->assertion != NULL;
     for (size_t k = 0; k < times && test_ok(test); k++)
@@ -227,7 +235,7 @@ static void run_plain(struct interpreter *interpreter, const struct step *step, 
                               ? call->arguments[index].number
                               : USUAL_ANSWER;
     const size_t room = min_u64(max_u64(size, USUAL_ANSWER), LARGEST_ANSWER);
-    ask(interpreter->test, *call, size, room_for(interpreter, step, room), room);
+    ask(interpreter->test, *call, size, run_room(interpreter, step, room), room);
 }
 
 void run_query(struct interpreter *interpreter, const struct step *step, const struct call *call)
@@ -248,19 +256,27 @@ void run_query(struct interpreter *interpreter, const struct step *step, const s
             arena_printf(&interpreter->scratch, "the answer to %#" PRIx64, call->arguments[name].number);
     if (!ask(test, *call, 0, NULL, 0))
         return;
-    const size_t size = reported_size(call);
-    check_size(interpreter, step, subject, size);
+    const size_t size = *reported_size(call);
+    check_size(interpreter, step, subject, reported_size(call));
     if (!test_ok(test))
         return;
+    if (!query->count || expr_contains(query->count, EXPR_NAME))
+        recorder_need(test, arena_printf(&interpreter->scratch, "*(size_t *)($p) == %zu", size),
+                      reported_size(call));
     /* A step that names the answer is there for a later one, and should not fail in its place. */
     if (size > 0 && !param_present(param_find(step->keys, "into")))
         try_short_buffer(interpreter, step, call, subject, size);
     struct handle *answer = run_handle(interpreter, query->answer);
-    *answer =
-        (struct handle){.memory = room_for(interpreter, step, size), .size = size, .element = query->element};
-    if (size > 0 && ask(test, *call, size, answer->memory, size + GUARD) && reported_size(call) != size)
+    *answer = (struct handle){.memory = run_room(interpreter, step, size),
+                              .size = size,
+                              .element = query->element,
+                              .size_at = reported_size(call)};
+    if (size > 0 && ask(test, *call, size, answer->memory, size + ROOM_GUARD) &&
+        *reported_size(call) != size) {
+        recorder_expect_between(test, reported_size(call), sizeof size, NUMBER_UNSIGNED, size, size);
         test_observe(test, SYMPTOM_WRONG_VALUE, &rule, "%s has %zu bytes at first, and then %zu", subject,
-                     size, reported_size(call));
+                     size, *reported_size(call));
+    }
     check_untouched(test, subject, answer->memory, size, &rule);
     if (test_ok(test))
         check_answer(interpreter, step, subject, answer);

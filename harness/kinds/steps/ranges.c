@@ -46,6 +46,8 @@ void read_range(struct reader *reader, struct step *step, const char *offset_key
     step->offset = reader_bytes(reader, param_at(step->keys, offset_key), subject->element);
     step->size = param_present(count) ? reader_bytes(reader, count, subject->element)
                                       : subject->size - min_u64(step->offset, subject->size);
+    if (!param_present(count))
+        reader_note_amount(reader, subject->count, param_at(step->keys, offset_key), subject->element->size);
     if (subject->size == UNKNOWN_SIZE && !param_present(count))
         step->size = UNKNOWN_SIZE;
     else if (reader_is_strict(reader, step) || (subject->type != VARIABLE_BUFFER && reader->device))

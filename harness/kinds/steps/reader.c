@@ -71,14 +71,25 @@ struct state *reader_state(struct reader *reader, const struct variable *variabl
     return variable ? &reader->states[variable->index] : &reader->own_queue;
 }
 
-uint64_t reader_number(const struct reader *reader, struct param number)
+void reader_note_amount(struct reader *reader, struct param number, struct param less, size_t unit)
 {
+    if (!reader->device || !param_present(number) || (param_is_constant(number) && param_is_constant(less)))
+        return;
+    struct amount *amount = arena_alloc(reader->arena, 1, sizeof *amount);
+    *amount = (struct amount){reader->step->amounts, number, less, unit};
+    reader->step->amounts = amount;
+}
+
+uint64_t reader_number(struct reader *reader, struct param number)
+{
+    reader_note_amount(reader, number, (struct param){0}, 1);
     return reader->device ? as_u64(number) : 0;
 }
 
 uint64_t reader_bytes(struct reader *reader, struct param number, const struct element *element)
 {
-    uint64_t count = reader_number(reader, number);
+    reader_note_amount(reader, number, (struct param){0}, element->size);
+    uint64_t count = reader->device ? as_u64(number) : 0;
     if (count > UINT64_MAX / element->size)
         reader_fail(reader, number, "%" PRIu64 " elements of %s are more bytes than size_t holds", count,
                     element->name);

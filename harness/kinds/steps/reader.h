@@ -35,6 +35,7 @@ struct reader {
     struct param keys;
     const struct device_info *device; /* NULL while numbers cannot be read */
     struct state *states;             /* by the variables' index */
+    struct step *step;                /* the present one */
     struct state own_queue;
     uint64_t own_retains[OBJECT_TYPE_COUNT];
     size_t capacity;
@@ -60,8 +61,10 @@ size_t items_in(struct param value);
 struct param item_in(struct param value, size_t index);
 /* "" after a mistake: the value is a list or a mapping. */
 const char *reader_text(struct reader *reader, struct param value);
+/* Notes where one of the present step's numbers comes from. The next two do so themselves. */
+void reader_note_amount(struct reader *reader, struct param number, struct param less, size_t unit);
 /* 0 where the key is absent, or there is no device yet. */
-uint64_t reader_number(const struct reader *reader, struct param number);
+uint64_t reader_number(struct reader *reader, struct param number);
 /* A number of elements, in bytes. */
 uint64_t reader_bytes(struct reader *reader, struct param number, const struct element *element);
 /* Whether the step must not be a call that every driver refuses: it expects no such error, or it guards later

@@ -2,6 +2,7 @@
 #include "kinds/steps/run.h"
 
 #include "kinds/steps/capture.h"
+#include "kinds/steps/record.h"
 
 struct handle *run_handle(struct interpreter *interpreter, const struct variable *variable)
 {
@@ -107,9 +108,23 @@ void run_end(struct interpreter *interpreter, const struct variable *variable)
     return_lent_memory(interpreter, parent ? parent : variable);
 }
 
+/* A reproducer's host data has this device's size, so a step that reaches into it must keep its numbers too.
+ */
+static bool step_follows_limits(const struct step *step)
+{
+    const struct variable *made = step->made;
+    const bool uses_host = step->host_size > 0 ||
+                           (made && (made->type == VARIABLE_MAPPING ||
+                                     (made->type == VARIABLE_BUFFER && (made->flags & HOST_POINTER_FLAGS))));
+    return !step->type->prepare && !step->body && (!step->may_succeed || !uses_host);
+}
+
 static void perform(struct interpreter *interpreter, const struct step *step)
 {
+    if (step_follows_limits(step))
+        record_limits_of(interpreter, step);
     step->type->run(interpreter, step);
+    record_plain_numbers(interpreter);
     struct event *event = interpreter->event;
     if (!event)
         return;

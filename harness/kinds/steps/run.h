@@ -25,6 +25,7 @@ struct handle {
     void *lent;          /* a buffer's host pointer, until the buffer and its sub-buffers are released */
     const char *options; /* of a program */
     const struct element *element; /* of a value in `memory` */
+    const size_t *size_at;         /* where a query has reported its size */
     bool has_number;               /* any other value */
     struct expr_value number;
     struct object **objects; /* of a list */
@@ -41,6 +42,7 @@ struct kept {
     uint64_t max_group;
     struct arg *args;
     struct range range;
+    const char *local_in_c[3]; /* for a reproducer; NULL for a plain number */
     struct event **events;
     size_t room;   /* the bytes of `memory`, where they vary */
     void *own;     /* what only its family needs */
@@ -50,13 +52,14 @@ struct kept {
 struct interpreter {
     struct test *test;
     const struct script *script;
-    struct handle *handles;  /* by the variables' index */
-    struct kept *kept;       /* by the steps' index */
-    struct event *event;     /* of the present step's command, where one was asked for */
-    struct call *call;       /* of the present call step, with its arguments */
-    struct arena scratch;    /* lasts for one step */
-    struct capture *capture; /* of the standard output, where the script reads it */
-    void *wanted;            /* scratch for checks */
+    struct handle *handles;    /* by the variables' index */
+    struct kept *kept;         /* by the steps' index */
+    struct event *event;       /* of the present step's command, where one was asked for */
+    struct declared *declared; /* the numbers that the recorder takes for limits now */
+    struct call *call;         /* of the present call step, with its arguments */
+    struct arena scratch;      /* lasts for one step */
+    struct capture *capture;   /* of the standard output, where the script reads it */
+    void *wanted;              /* scratch for checks */
     void *got;
     const char *weak_check; /* a warning about the first check that zeros would pass */
     bool placed;            /* the failing step has been named */
@@ -82,6 +85,16 @@ void run_end(struct interpreter *interpreter, const struct variable *variable);
 
 /* names.c: the `look_up` of an expr_scope, whose `names` is the interpreter. */
 const char *run_look_up(void *names, const char *name, const int128_t *index, struct expr_value *value);
+/* Where a reproducer finds a name's value. With neither an element nor a text, it is the same on every
+ * driver. */
+struct origin {
+    const struct element *element; /* it lies at `place` */
+    const char *text;              /* or else it is this in C, with `place` for a placeholder */
+    const void *place;
+};
+
+struct origin run_origin(struct interpreter *interpreter, const char *name, const int128_t *index);
+struct expr_value element_value(const struct element *element, const void *at);
 /* The OpenCL handle or the address that an object has now. */
 uintptr_t run_address(struct interpreter *interpreter, const struct variable *variable);
 
@@ -102,6 +115,13 @@ void run_formula(struct interpreter *interpreter, struct param where, const stru
 /* Fills `size` bytes from a list of formulas. `first` is the index of the first element. */
 void run_generate(struct interpreter *interpreter, struct param list, const struct element *element,
                   uint64_t first, uint64_t size, void *out);
+enum {
+    ROOM_GUARD = 64
+};
+
+void run_poison(struct test *test, void *memory, size_t size);
+/* Fills a step's own host memory with poison, for a call to deliver `size` bytes to. A guard zone follows. */
+uint8_t *run_room(struct interpreter *interpreter, const struct step *step, size_t size);
 /* A transfer's own host memory. `key` names its content, if it has any. */
 void *run_host_memory(struct interpreter *interpreter, const struct step *step, const char *key,
                       uint64_t first);

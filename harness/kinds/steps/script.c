@@ -78,6 +78,7 @@ static struct step *read_step(struct reader *reader, struct param item, bool is_
     step->index = reader->script->step_count++;
     step->type = param_key(step->keys)->meaning;
     reader->script->commands = capped_sum(reader->script->commands, reader->rounds);
+    reader->step = step;
     read_expect(reader, step);
     step->guards = step->may_succeed && step->may_fail && !is_last;
     step->type->read(reader, step);

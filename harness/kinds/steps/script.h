@@ -1,5 +1,5 @@
 /* A case's steps with their names resolved and their ranges in bytes. Reading a script finds the mistakes
- * that need no driver, so that running it (run.h) and translating it (translate.h) can trust it. */
+ * that need no driver, so that running it (run.h) can trust it. */
 #pragma once
 
 #include "base/strbuf.h"
@@ -25,27 +25,11 @@ struct step_type {
     bool launches;
 };
 
-/* The choices of a launch's `local`, and of a status step's `is`. */
-enum {
-    LOCAL_MAX,
-    LOCAL_PAST_MAX
-};
-
-enum {
-    STATUS_PENDING,
-    STATUS_COMPLETE,
-    STATUS_FAILED
-};
-
 /* The name of the program that the case itself gives, or a build with no name. */
 #define DEFAULT_PROGRAM "program"
 #define DEFAULT_ANSWER "value"
 
 extern const struct key steps_keys[];
-extern const char *const status_names[];
-/* The bits that a list of choices stands for. */
-cl_mem_flags memory_flags_of(struct param list);
-cl_map_flags map_flags_of(struct param list);
 
 enum variable_type {
     VARIABLE_BUFFER,
@@ -78,6 +62,7 @@ struct variable {
     bool in_calls; /* a call step is given it */
     bool by_call;  /* a call step makes it, so that little is known of it */
 
+    struct param count;         /* of a buffer, where its step gives one */
     enum object_type item_type; /* of a list */
     const struct element *element;
     uint64_t size;           /* bytes */
@@ -109,6 +94,14 @@ struct kernel_argument {
     struct param amount; /* the bytes of local memory, or the elements of a struct */
     struct param values;
     uint64_t size; /* bytes; for each work-item where the type says so */
+};
+
+/* A number that a step passes on: (`number` - `less`) * `unit`. */
+struct amount {
+    struct amount *older;
+    struct param number;
+    struct param less;
+    size_t unit;
 };
 
 struct step {
@@ -148,6 +141,7 @@ struct step {
     uint64_t target_offset;
     uint64_t size;
     uint64_t host_size;
+    struct amount *amounts;
     struct rect rects[2]; /* the subject's, then the host's or the target's */
     size_t region[3];
 
@@ -202,17 +196,12 @@ struct variable *script_variable(const struct script *script, const char *name);
 /* Whether the step's queue is flushed after it. Another queue may wait for an event only once its own has
  * been. A command that is held back is flushed by the next `signal`, since some drivers block in clFlush. */
 bool step_flushes(const struct script *script, const struct step *step);
-/* Whether a buffer's first content must have arrived before the next step, beyond what one queue's order
- * gives. */
-bool step_awaits_content(const struct script *script, const struct step *step);
 bool step_expects(const struct step *step, cl_int code);
 bool step_expects_resource_error(const struct step *step);
 /* Whether it expects an error of clSetKernelArg. */
 bool step_expects_refused_argument(const struct step *step);
 /* Whether its command may run or run out of something, for which drivers have event statuses of their own. */
 bool step_takes_any_status(const struct step *step);
-/* Whether a buffer step goes on to write its `fill`, or poison, to the buffer. */
-bool step_gives_content(const struct step *step);
 /* Without a byte order mark. */
 const char *program_source_of(const struct variable *program);
 /* Its `options`, then its `defines`. */

@@ -114,17 +114,12 @@ bool source_has_stray_character(const char *source, struct strbuf *description)
     return true;
 }
 
-static size_t count_mentions(const char *text, struct token word)
-{
-    size_t count = 0;
-    for (struct token token = token_at(text); token.length; token = next(token))
-        count += token.length == word.length && memcmp(token.text, word.text, word.length) == 0;
-    return count;
-}
-
 bool source_mentions(const char *source, const char *word)
 {
-    return count_mentions(source, (struct token){word, strlen(word)}) > 0;
+    struct token token = token_at(source);
+    while (token.length && !is(token, word))
+        token = next(token);
+    return token.length > 0;
 }
 
 /* Returns the token after the bracket that closes `open`. */
@@ -147,54 +142,6 @@ static struct token kernel_name(struct token keyword)
     while (is(name, "void") || is(name, "__attribute__"))
         name = is(name, "void") ? next(name) : skip_brackets(next(name));
     return name;
-}
-
-/* The brace that closes the function of this name, or an empty token where it has no body. */
-static struct token end_of_body(struct token name)
-{
-    struct token token = skip_brackets(next(name));
-    if (!is(token, "{"))
-        return (struct token){"", 0};
-    for (size_t depth = 1; depth && token.length; depth -= is(token, "}")) {
-        token = next(token);
-        depth += is(token, "{");
-    }
-    return token;
-}
-
-/* Where a definition starts, with the comments that touch it and the blank line above them. Only blanks and
- * comments lie between `gap` and `definition`. */
-static const char *start_with_comment(const char *gap, const char *definition)
-{
-    const char *start = *gap == '\n' ? gap : definition;
-    for (const char *at = gap; at < definition; at++) {
-        if (at[0] == '/' && at[1] == '*')
-            at = strstr(at + 2, "*/") + 1;
-        else if (at[0] == '\n' && at[1] == '\n')
-            start = at;
-    }
-    return start;
-}
-
-const char *source_with_only_kernels(struct arena *arena, const char *source, const char *names)
-{
-    struct strbuf kept = {0};
-    const char *rest = source;
-    const char *gap = source;
-    for (struct token token = token_at(source); token.length; token = next(token)) {
-        const bool defines = is_keyword(token, "kernel") && token.text > source && token.text[-1] == '\n';
-        const struct token name = defines ? kernel_name(token) : token;
-        if (defines && !count_mentions(names, name) && count_mentions(source, name) == 1 &&
-            end_of_body(name).length) {
-            strbuf_printf(&kept, "%.*s", (int)(start_with_comment(gap, token.text) - rest), rest);
-            token = end_of_body(name);
-            rest = token.text + token.length;
-        }
-        gap = token.text + token.length;
-    }
-    const char *text = arena_printf(arena, "%s%s", strbuf_text(&kept), rest);
-    strbuf_release(&kept);
-    return text;
 }
 
 /* The bracket that opens the kernel's parameters, or an empty token unless there is exactly one. */

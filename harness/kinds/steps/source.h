@@ -12,10 +12,6 @@ bool source_has_stray_character(const char *source, struct strbuf *description);
 /* Whether the identifier stands anywhere outside comments. */
 bool source_mentions(const char *source, const char *word);
 
-/* The source without its kernels and the comment above each, except for those that `names` mentions, or that
- * the source itself uses. Only a definition that starts a line is left out. */
-const char *source_with_only_kernels(struct arena *arena, const char *source, const char *names);
-
 struct signature {
     bool known;
     size_t count;

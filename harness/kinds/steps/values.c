@@ -2,6 +2,8 @@
 #include "kinds/steps/run.h"
 
 #include "kinds/steps/formula.h"
+#include "kinds/steps/record.h"
+#include "testlib/mismatch.h"
 
 #include <string.h>
 
@@ -82,6 +84,7 @@ void run_generate(struct interpreter *interpreter, struct param list, const stru
     uint64_t count = size / element->size;
     for (uint64_t done = 0; done < count && test_ok(interpreter->test); done += SLICE)
         values_fill(&values, first + done, min_u64(SLICE, count - done), (char *)out + done * element->size);
+    recorder_store(interpreter->test, out, size);
 }
 
 bool values_vary(struct param list)
@@ -110,4 +113,20 @@ void *run_host_memory(struct interpreter *interpreter, const struct step *step, 
         *run_handle(interpreter, step->made) =
             (struct handle){.memory = kept->memory, .size = step->host_size};
     return kept->memory;
+}
+
+uint8_t *run_room(struct interpreter *interpreter, const struct step *step, size_t size)
+{
+    struct kept *kept = &interpreter->kept[step->index];
+    if (!kept->memory || size > kept->room) {
+        kept->memory = test_host_memory(interpreter->test, size + ROOM_GUARD);
+        kept->room = size;
+    }
+    run_poison(interpreter->test, kept->memory, size + ROOM_GUARD);
+    return kept->memory;
+}
+
+void run_poison(struct test *test, void *memory, size_t size)
+{
+    recorder_store(test, memset(memory, POISON_BYTE, size), size);
 }

@@ -118,19 +118,6 @@ void reproducer_learn(struct reproducer *reproducer, const struct result *failur
     reproducer->is_doubtful = result && stage == REPRODUCER_TRY_ALL && !fails;
 }
 
-static json_t *measurements_in(struct record_list records)
-{
-    json_t *numbers = json_object();
-    for (size_t i = 0; i < records.count; i++) {
-        const struct measurement *measured = &records.items[i]->measurement;
-        if (records.items[i]->type == RECORD_MEASUREMENT && (measured->has_value || measured->is_limit))
-            json_object_set_new(numbers, measured->name,
-                                measured->is_limit ? json_u64(measured->achieved)
-                                                   : json_real(measured->value));
-    }
-    return numbers;
-}
-
 static void add_detail(struct record *finding, const char *text)
 {
     text_list_add(&finding->finding.details, &finding->arena, text);
@@ -170,16 +157,13 @@ void reproducer_write(struct reproducer *reproducer, const struct pool_job *job,
                       const struct job_outcome *failure, struct output *output, struct record *finding)
 {
     const struct result *result = failure->result;
-    json_t *measurements = measurements_in(failure->records);
     char *source = job->spec->kind->reproduce
                        ? repro_from_template(job->spec, &job->device->info, job->seed,
-                                             &(struct repro_failure){result->message, result->symptom,
-                                                                     result->call, measurements})
+                                             &(struct repro_failure){result->message, result->symptom})
                        : write_from_recording(reproducer, job, output, finding);
     if (source)
         finding->finding.reproducer = arena_strdup(&finding->arena, source);
     free(source);
-    json_decref(measurements);
 }
 
 void reproducer_release(struct reproducer *reproducer)

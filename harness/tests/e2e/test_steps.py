@@ -79,6 +79,8 @@ EVERY_STEP = """\
 - check: {buffer: a, count: 1, equals: 14+size}
 """
 
+NAMES_IN_REPRODUCERS = ["settle", "reproduce", "err"]
+
 FLOATS = "buffer: {name: a, type: float, count: 4, fill: i}"
 INTS = "buffer: {name: a, type: int, count: 4, fill: i}"
 SHORTS = "buffer: {name: a, type: ushort, count: 4, fill: i}"
@@ -116,7 +118,7 @@ def line_of(text, part):
 
 
 @pytest.mark.sanitized
-def test_every_step_runs_and_translates(clconform):
+def test_every_step_runs_and_is_recorded(clconform):
     text = suite(case("all", EVERY_STEP, keys="size: [0, 1]\n"))
 
     run = clconform(clconform.case(text), "--jobs", 1, faulty="observer")
@@ -127,8 +129,26 @@ def test_every_step_runs_and_translates(clconform):
     assert any(f"case.yaml:{line_of(text, '14+size')} (check)" in line for line in failure["details"])
     (source,) = run.reproducers
     done = clconform.reproduce(source)
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "FAIL: a[0] is 14, not 15")
-    assert "2) * align" in source.read_text()
+    assert done.returncode == 1 and "[0] is 0xe, not 0xf" in done.stdout
+
+
+def test_a_kernel_may_have_any_name_that_a_reproducer_uses(clconform):
+    source = "".join(f"kernel void {name}(global int *a) {{ a[0] += 1; }}\n" for name in NAMES_IN_REPRODUCERS)
+    steps = "".join(f"- launch: {{kernel: {name}, global: 1, args: [queue]}}\n" for name in NAMES_IN_REPRODUCERS)
+    text = suite(case("c", f"- buffer: {{name: queue, type: int, count: 1, fill: 0}}\n{steps}- check: {{buffer: queue, equals: 3}}", source))
+
+    run = clconform(clconform.case(text), faulty="kernels-never-run")
+
+    assert clconform.reproduce(run.reproducers[0], faulty="kernels-never-run").returncode == 1
+    assert clconform.reproduce(run.reproducers[0]).returncode == 0
+
+
+def test_the_reproducer_of_a_launch_past_a_limit_asks_its_own_device(clconform):
+    run = clconform("--filter", "limits/group-too-large/variant=product-2d", faulty="group-size-not-enforced")
+
+    (source,) = run.reproducers
+    assert "(max_wg / max_wg_x) + 1" in source.read_text()
+    assert clconform.reproduce(source, env={"POCL_MAX_WORK_GROUP_SIZE": "8192"}).returncode == 0
 
 
 @pytest.mark.sanitized
@@ -253,13 +273,11 @@ def test_an_expectation_is_held_and_never_retried(clconform):
     assert {retry["id"] for retry in run.of_type("retry")} == {"s/retried"}
 
 
-@pytest.mark.parametrize(("mode", "whole"), [("kernels-never-run", False), ("crash-in-build", True)])
-def test_a_reproducer_has_other_cases_kernels_only_where_the_build_failed(clconform, mode, whole):
-    run = clconform("--filter", "blocks/kept-across-barrier/group=3/size=1", "--shrink-time", "0s", faulty=mode)
+def test_a_reproducer_leaves_out_other_cases_kernels(clconform):
+    run = clconform("--filter", "blocks/kept-across-barrier/group=3/size=1", faulty="kernels-never-run")
 
     (source,) = run.reproducers
-    assert "kernel void kept_across_barrier(" in source.read_text()
-    assert ("kernel void kept_uniform(" in source.read_text()) == whole
+    assert source.read_text().count("kernel void ") == 1 and "kernel void kept_across_barrier(" in source.read_text()
 
 
 def test_the_building_blocks_pass_with_groups_of_one(clconform):

@@ -1,5 +1,7 @@
 """Call steps: every form of argument reaches the driver, and every new check is seen to pass and to fail."""
 
+import re
+
 import pytest
 
 SOURCE = """\
@@ -147,3 +149,18 @@ def test_call_steps_pass_and_fail(clconform):
         for name, result in seen.items()
         if result["verdict"] != wanted[name][0] or wanted[name][1] not in result["message"]
     } == {}
+    # These cases expect what no driver does, so their reproducers fail everywhere.
+    statuses = {
+        re.search(r"Test: +s/(\S+)", source.read_text())[1]: clconform.reproduce(source).returncode for source in run.reproducers
+    }
+    assert statuses == {name: 2 if name == "pattern" else 1 for name, row in OTHERS.items() if row[0] == "fail"}
+
+
+def test_every_form_of_argument_is_printed_in_a_reproducer(clconform):
+    # No harness can try a check of `!=`, so the reproducer keeps every call.
+    ending = ["host: {name: last, count: 1}", 'assert: "last[0] != 165"']
+
+    run = clconform(clconform.case(suite({name: steps + ending for name, steps in PASSES.items()})), "--jobs", 1)
+
+    outputs = [clconform.reproduce(source) for source in run.reproducers]
+    assert [done.returncode for done in outputs] == [1] * len(PASSES)

@@ -34,8 +34,7 @@ static size_t prepare_all(const struct plan *plan, const json_t *info)
         struct result *obstacle = job_prepare(&job, spec, &device, 1, 8 * GIB);
         runnable += !obstacle;
         if (!obstacle && spec->kind->reproduce && strcmp(spec->name, last_case) != 0) {
-            free(repro_from_template(spec, &device.info, 1,
-                                     &(struct repro_failure){.message = "wrong", .call = ""}));
+            free(repro_from_template(spec, &device.info, 1, &(struct repro_failure){.message = "wrong"}));
             last_case = arena_strdup(&texts, spec->name);
         }
         result_free(obstacle);

@@ -78,34 +78,3 @@ Test(steps_source, a_stray_character_is_named_with_its_line)
     cr_expect_str_eq(text.data, "line 1 of the source has `\\xff`, which is not OpenCL C");
     strbuf_release(&text);
 }
-
-static void expect_only(const char *names, const char *source, const char *wanted)
-{
-    struct arena arena = {0};
-    const char *got = source_with_only_kernels(&arena, source, names);
-    cr_expect_str_eq(got, wanted, "%s gave %s", source, got);
-    arena_release(&arena);
-}
-
-Test(steps_source, other_kernels_are_left_out_with_their_comments)
-{
-    const char *source = "/* File. */\n\n/* A.\n\n */\nkernel void a(int x)\n{\n    if (x) { /* } */ }\n}\n\n"
-                         "int f() { return 1; }\n\n/* B. */\nkernel void b() {}\n";
-    expect_only("b", source, "/* File. */\n\nint f() { return 1; }\n\n/* B. */\nkernel void b() {}\n");
-    expect_only("aa bb", source, "/* File. */\n\nint f() { return 1; }\n");
-    expect_only("a b", source, source);
-    expect_only("b", "#if A\n/* A. */\nkernel __attribute__((x(1))) void a() {}\n#endif\n",
-                "#if A\n#endif\n");
-}
-
-Test(steps_source, a_kernel_that_may_be_needed_is_kept)
-{
-    static const char *const sources[] = {
-        "\nkernel void a() {}\nkernel void b() { a(); }\n",
-        "#define K(n) \\\n    kernel void n##_x() {}\nK(b)\n",
-        "\nkernel void a();\n",
-        "\nkernel void a() {",
-    };
-    for (size_t k = 0; k < COUNT_OF(sources); k++)
-        expect_only("b", sources[k], sources[k]);
-}

@@ -1,3 +1,3 @@
 #define CHECK(call)                                                                                          \
-    ((err = (call)) ? END(is_resource_error(err) ? 2 : 1, "error %d in line %d: %s", err, __LINE__, #call)   \
-                    : (void)0)
+    (BEFORE(#call),                                                                                          \
+     (err = (call)) ? END(is_resource_error(err) ? 2 : 1, "%s from %s", error_name(err), #call) : (void)0)

@@ -1,12 +1,13 @@
 /* The steps that create buffers. */
 #include "kinds/steps/family.h"
 
+#include "kinds/steps/record.h"
 #include "testlib/stream.h"
 
 static const struct key a_memory_flag = {
     .name = "flag", .type = KEY_CHOICE, .names = NAMES(MEMORY_FLAG_NAMES)};
 
-cl_mem_flags memory_flags_of(struct param list)
+static cl_mem_flags memory_flags_of(struct param list)
 {
     return bits_of(list, (const cl_bitfield[]){MEMORY_FLAG_BITS});
 }
@@ -19,6 +20,7 @@ static void read_buffer(struct reader *reader, struct step *step)
     struct param fill = param_at(step->keys, "fill");
     buffer->element = element_named(as_text(param_at(step->keys, "type")));
     buffer->size = reader_bytes(reader, param_at(step->keys, "count"), buffer->element);
+    buffer->count = param_at(step->keys, "count");
     buffer->flags = memory_flags_of(param_at(step->keys, "flags"));
     reader_values(reader, fill, buffer->element, buffer->size / buffer->element->size);
     if (memory_flags_conflict(buffer->flags) && step_must_be_possible(step))
@@ -47,16 +49,11 @@ static void read_buffer(struct reader *reader, struct step *step)
 }
 
 /* Allocation may be lazy, so only a buffer that must be refused as invalid is left alone. */
-bool step_gives_content(const struct step *step)
+static bool step_gives_content(const struct step *step)
 {
     if ((step->made->flags & HOST_POINTER_FLAGS) || (!step->may_succeed && step->may_be_invalid))
         return false;
     return param_present(param_at(step->keys, "fill")) || (step->made->poisoned && !step->held_back);
-}
-
-bool step_awaits_content(const struct script *script, const struct step *step)
-{
-    return script->has_queues || step->code_count > 0;
 }
 
 /* Where the host may not write a buffer, a copy from another one still may. */
@@ -82,7 +79,8 @@ static void give_content(struct interpreter *interpreter, const struct step *ste
         poison_by_copy(interpreter->test, buffer_of(interpreter, made));
     else
         poison(interpreter->test, buffer_of(interpreter, made), 0, made->size);
-    if (step_awaits_content(interpreter->script, step))
+    /* Beyond this, only the own queue's order makes the content arrive before it is used. */
+    if (interpreter->script->has_queues || step->code_count > 0)
         queue_finish(interpreter->test, NULL);
 }
 
@@ -103,6 +101,7 @@ static void run_buffer(struct interpreter *interpreter, const struct step *step)
     }
     run_handle(interpreter, made)->buffer = buffer_create(interpreter->test, made->flags, made->size, memory);
     run_handle(interpreter, made)->size = made->size;
+    record_plain_numbers(interpreter);
     if (step_gives_content(step))
         give_content(interpreter, step);
 }
@@ -137,6 +136,7 @@ static void read_sub_buffer(struct reader *reader, struct step *step)
     struct variable *sub = step->made =
         reader_define(reader, step, param_at(step->keys, "name"), VARIABLE_BUFFER);
     sub->element = parent->element;
+    sub->count = param_at(step->keys, "count");
     sub->parent = parent;
     sub->origin = step->offset;
     sub->size = step->size;

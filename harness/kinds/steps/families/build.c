@@ -2,6 +2,7 @@
 #include "kinds/steps/family.h"
 
 #include "kinds/steps/kernel.h"
+#include "kinds/steps/record.h"
 #include "kinds/steps/source.h"
 
 #include <string.h>
@@ -93,7 +94,12 @@ struct program *program_of(struct interpreter *interpreter, const struct variabl
         struct program_source source = {program_source_of(program), handle->options,
                                         !test_is_builtin(interpreter->test)};
         check_source(interpreter, program, source.options);
+        struct param defines = param_at(program->settings, "defines");
+        for (size_t k = 0; k < param_count(defines); k++)
+            record_limit(interpreter, as_u64(param_item(defines, k)),
+                         limit_in_c(interpreter, param_item(defines, k)), NULL);
         struct program *built = program_build(interpreter->test, &source);
+        record_plain_numbers(interpreter);
         if (!test_ok(interpreter->test))
             return built;
         handle->program = built;

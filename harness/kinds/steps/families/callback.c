@@ -2,6 +2,7 @@
 #include "kinds/steps/family.h"
 
 #include "base/clock.h"
+#include "kinds/steps/record.h"
 
 static void read_callback(struct reader *reader, struct step *step)
 {
@@ -32,8 +33,14 @@ static void run_callback(struct interpreter *interpreter, const struct step *ste
     struct test *test = interpreter->test;
     struct param within = param_at(step->keys, "within");
     const uint64_t wanted = run_count(interpreter, param_at(step->keys, "calls"), 0);
-    const uint64_t calls =
-        await_calls(test, run_handle(interpreter, step->subject)->callback, wanted, as_seconds(within));
+    const struct callback_log *log = run_handle(interpreter, step->subject)->callback;
+    const uint64_t calls = await_calls(test, log, wanted, as_seconds(within));
+    if (calls != wanted)
+        recorder_expect_between(test, (const void *)&log->calls, sizeof log->calls, NUMBER_SIGNED, wanted,
+                                wanted);
+    else if (wanted > 0)
+        recorder_need(test, arena_printf(&interpreter->scratch, "await_calls($p, %" PRIu64 ")", wanted),
+                      &log->calls);
     if (calls == wanted)
         test_checked_fact(test);
     else

@@ -1,6 +1,7 @@
 /* The step `check`. */
 #include "kinds/steps/family.h"
 
+#include "kinds/steps/record.h"
 #include "testlib/mismatch.h"
 #include "testlib/stream.h"
 
@@ -51,7 +52,7 @@ static void read_check(struct reader *reader, struct step *step)
 
 static double real_at(const struct element *element, const void *data, size_t index)
 {
-    return element->size == sizeof(float) ? ((const float *)data)[index] : ((const double *)data)[index];
+    return element_value(element, (const char *)data + index * element->size).real;
 }
 
 /* The two zeros are equal, and so are all NaNs. */
@@ -82,9 +83,17 @@ static void compare(struct mismatch *mismatch, double tolerance, uint64_t first,
     for (size_t k = 0; k < count; k++) {
         const uint8_t *one_wanted = (const uint8_t *)wanted + k * element->size;
         const uint8_t *one_got = (const uint8_t *)got + k * element->size;
-        if (!is_close(real_at(element, wanted, k), real_at(element, got, k), tolerance) ||
-            is_left_out(one_wanted, one_got, element->size))
-            mismatch_add(mismatch, first + k, one_wanted, one_got);
+        const double value = real_at(element, wanted, k);
+        const double error = isfinite(value) ? tolerance * fmax(1, fabs(value)) : 0;
+        const bool is_near = is_close(value, real_at(element, got, k), tolerance);
+        if (is_near && !is_left_out(one_wanted, one_got, element->size))
+            continue;
+        if (is_near && !mismatch->wrong)
+            recorder_expect_that(mismatch->test, "*(cl_uint *)($p) != 0xA5A5A5A5", one_got);
+        else if (!mismatch->wrong)
+            recorder_expect_between(mismatch->test, one_got, element->size, NUMBER_FLOAT,
+                                    (long double)value - error, (long double)value + error);
+        mismatch_add(mismatch, first + k, one_wanted, one_got);
     }
 }
 
@@ -123,16 +132,17 @@ static double tolerance_of(struct interpreter *interpreter, const struct step *s
 
 /* The scratch is poisoned first, so that a read that delivers nothing cannot pass on an earlier one's data.
  */
-static void fetch(struct interpreter *interpreter, const struct step *step, uint64_t offset, size_t size)
+static const void *fetch(struct interpreter *interpreter, const struct step *step, uint64_t offset,
+                         size_t size)
 {
     const struct handle *handle = run_handle(interpreter, step->subject);
-    if (step->subject->type != VARIABLE_BUFFER) {
-        memcpy(interpreter->got, (const char *)handle->memory + offset, size);
-        return;
-    }
+    if (step->subject->type != VARIABLE_BUFFER)
+        return (const char *)handle->memory + offset;
     struct order order = run_order(interpreter, step);
-    memset(interpreter->got, POISON_BYTE, size);
+    record_plain_numbers(interpreter);
+    run_poison(interpreter->test, interpreter->got, size);
     buffer_read(interpreter->test, handle->buffer, offset, size, interpreter->got, &order);
+    return interpreter->got;
 }
 
 /* The size of some objects is known only now. */
@@ -157,7 +167,8 @@ static void run_check(struct interpreter *interpreter, const struct step *step)
     uint64_t first = step->offset / element->size;
     uint64_t total = size_to_check(interpreter, step) / element->size;
     struct values values = {interpreter, param_at(step->keys, "equals"), element, first};
-    struct mismatch mismatch = {.element = element, .total = total, .name = step->subject->name};
+    struct mismatch mismatch = {
+        .element = element, .total = total, .name = step->subject->name, .test = interpreter->test};
     double tolerance = tolerance_of(interpreter, step);
     uint64_t near_zero = 0;
     if (!interpreter->got) {
@@ -168,10 +179,10 @@ static void run_check(struct interpreter *interpreter, const struct step *step)
         run_drain(interpreter);
     for (uint64_t done = 0; done < total && test_ok(interpreter->test);) {
         size_t count = min_u64(CHUNK_BYTES / element->size, total - done);
-        fetch(interpreter, step, (first + done) * element->size, count * element->size);
+        const void *got = fetch(interpreter, step, (first + done) * element->size, count * element->size);
         values_fill(&values, first + done, count, interpreter->wanted);
         if (test_ok(interpreter->test))
-            compare(&mismatch, tolerance, first + done, count, interpreter->wanted, interpreter->got);
+            compare(&mismatch, tolerance, first + done, count, interpreter->wanted, got);
         near_zero += count_near_zero(element, tolerance, interpreter->wanted, count);
         done += count;
     }

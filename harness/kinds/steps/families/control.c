@@ -2,6 +2,7 @@
 #include "kinds/steps/family.h"
 
 #include "base/clock.h"
+#include "kinds/steps/record.h"
 
 static void read_pause(struct reader *reader, struct step *step)
 {
@@ -12,6 +13,7 @@ static void read_pause(struct reader *reader, struct step *step)
 static void run_pause(struct interpreter *interpreter, const struct step *step)
 {
     double seconds = as_seconds(step->keys);
+    recorder_pause(interpreter->test, seconds);
     uint32_t slices = 1 + (uint32_t)(10 * seconds);
     for (uint32_t k = 0; k < slices; k++) {
         clock_sleep(seconds / slices);
@@ -82,7 +84,9 @@ static void read_require(struct reader *reader, struct step *step)
 
 static void run_require(struct interpreter *interpreter, const struct step *step)
 {
-    if (!run_holds(interpreter, step->keys, 0))
+    if (run_holds(interpreter, step->keys, 0))
+        record_branch(interpreter, as_expr(step->keys), true);
+    else
         test_skip(interpreter->test, "needs %s", as_text(step->keys));
 }
 
@@ -98,8 +102,10 @@ static void read_if(struct reader *reader, struct step *step)
 
 static void run_if(struct interpreter *interpreter, const struct step *step)
 {
-    run_list(interpreter,
-             run_holds(interpreter, param_at(step->keys, "when"), 0) ? step->body : step->otherwise);
+    struct param condition = param_at(step->keys, "when");
+    const bool holds = run_holds(interpreter, condition, 0);
+    record_branch(interpreter, as_expr(condition), holds);
+    run_list(interpreter, holds ? step->body : step->otherwise);
 }
 
 /* clang-format off */

@@ -1,7 +1,15 @@
 /* The steps for events. */
 #include "kinds/steps/family.h"
 
-const char *const status_names[] = {"pending", "complete", "failed", NULL};
+#include "kinds/steps/record.h"
+
+enum {
+    STATUS_PENDING,
+    STATUS_COMPLETE,
+    STATUS_FAILED
+};
+
+static const char *const status_names[] = {"pending", "complete", "failed", NULL};
 
 static void read_user_event(struct reader *reader, struct step *step)
 {
@@ -64,7 +72,15 @@ static void read_status(struct reader *reader, struct step *step)
 static void run_status(struct interpreter *interpreter, const struct step *step)
 {
     struct param wanted = param_at(step->keys, "is");
-    cl_int status = event_status(interpreter->test, run_handle(interpreter, step->subject)->event);
+    static const long double bounds[][2] = {
+        [STATUS_PENDING] = {CL_RUNNING, INT32_MAX}, [STATUS_FAILED] = {INT32_MIN, -1}};
+    cl_int *answer = (cl_int *)run_room(interpreter, step, sizeof *answer);
+    call_make(interpreter->test,
+              &(struct call){CALL_clGetEventInfo,
+                             .arguments = {OBJECT(run_handle(interpreter, step->subject)->event),
+                                           NUMBER(CL_EVENT_COMMAND_EXECUTION_STATUS), NUMBER(sizeof *answer),
+                                           BYTES(answer, sizeof *answer)}});
+    const cl_int status = *answer;
     int32_t seen = STATUS_FAILED;
     if (status >= CL_COMPLETE)
         seen = status == CL_COMPLETE ? STATUS_COMPLETE : STATUS_PENDING;
@@ -72,10 +88,13 @@ static void run_status(struct interpreter *interpreter, const struct step *step)
         test_checked_fact(interpreter->test);
     else if (is_resource_error(status))
         test_finish(interpreter->test);
-    if (seen != as_choice(wanted))
-        test_observe(interpreter->test, SYMPTOM_WRONG_VALUE, test_case_rule(interpreter->test),
-                     "the event `%s` must be %s, and its status is %" PRId32 " (%s)", step->subject->name,
-                     as_text(wanted), status, status_names[seen]);
+    if (seen == as_choice(wanted))
+        return;
+    recorder_expect_between(interpreter->test, answer, sizeof *answer, NUMBER_SIGNED,
+                            bounds[as_choice(wanted)][0], bounds[as_choice(wanted)][1]);
+    test_observe(interpreter->test, SYMPTOM_WRONG_VALUE, test_case_rule(interpreter->test),
+                 "the event `%s` must be %s, and its status is %" PRId32 " (%s)", step->subject->name,
+                 as_text(wanted), status, status_names[seen]);
 }
 
 /* clang-format off */

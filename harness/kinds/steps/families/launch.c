@@ -2,6 +2,7 @@
 #include "kinds/steps/family.h"
 
 #include "kinds/steps/kernel.h"
+#include "kinds/steps/record.h"
 #include "kinds/steps/source.h"
 
 #include <string.h>
@@ -132,95 +133,6 @@ static void read_kernel_info(struct reader *reader, struct step *step)
     reader->script->checks = true;
 }
 
-static uint64_t dimension_limit(const struct device_info *device, uint32_t dimension)
-{
-    const uint64_t limits[] = {device->max_wg_x, device->max_wg_y, device->max_wg_z};
-    return limits[dimension];
-}
-
-/* `max` takes what the numbers, and any `max` before it, leave of the kernel's maximum. */
-static void choose_local(struct interpreter *interpreter, struct param local, uint64_t most,
-                         struct range *range)
-{
-    for (uint32_t k = 0; k < param_count(local); k++) {
-        range->local[k] = as_u64(param_item(local, k));
-        most /= max_u64(range->local[k], 1);
-    }
-    for (uint32_t k = 0; k < param_count(local); k++) {
-        int32_t choice = as_choice(param_item(local, k));
-        if (choice == LOCAL_PAST_MAX)
-            range->local[k] = most + 1;
-        if (choice == LOCAL_MAX) {
-            range->local[k] = max_u64(1, min_u64(most, dimension_limit(test_device(interpreter->test), k)));
-            most /= range->local[k];
-        }
-    }
-}
-
-static void make_range(struct interpreter *interpreter, const struct step *step)
-{
-    struct kept *kept = &interpreter->kept[step->index];
-    struct range *range = &kept->range;
-    struct param global = param_at(step->keys, "global");
-    struct param groups = param_at(step->keys, "groups");
-    range->dimensions = (uint32_t)(param_count(global) + param_count(groups));
-    choose_local(interpreter, param_at(step->keys, "local"), kept->max_group, range);
-    for (uint32_t k = 0; k < range->dimensions; k++) {
-        range->global[k] = param_present(global)
-                               ? as_u64(param_item(global, k))
-                               : capped_product(as_u64(param_item(groups, k)), range->local[k]);
-        range->offset[k] = as_u64(param_item(param_at(step->keys, "offset"), k));
-    }
-}
-
-static void check_dimension(struct interpreter *interpreter, const struct step *step, uint32_t k,
-                            bool has_local)
-{
-    const struct device_info *device = test_device(interpreter->test);
-    const struct range *range = &interpreter->kept[step->index].range;
-    const char *options = program_options_of(test_arena(interpreter->test), step->subject);
-    bool may_be_ragged =
-        step->subject->by_call || source_mentions(options, "CL2") || source_mentions(options, "CL3");
-    if (has_local && range->local[k] == 0)
-        run_mistake(interpreter, step->keys, "a work-group size is 0 in every dimension, or in none");
-    else if (has_local && range->global[k] % range->local[k] != 0 && !may_be_ragged)
-        run_mistake(interpreter, step->keys,
-                    "%zu work-items are no multiple of the group size %zu; `groups` counts whole groups",
-                    range->global[k], range->local[k]);
-    if (range->global[k] > UINT64_MAX - range->offset[k])
-        run_mistake(interpreter, step->keys,
-                    "the offset and the global size add up to more than size_t holds");
-    if (step->may_be_invalid)
-        return;
-    if (range->local[k] > dimension_limit(device, k))
-        test_skip(interpreter->test,
-                  "a group of %zu in dimension %" PRIu32 " is more than the device's %" PRIu64,
-                  range->local[k], k, dimension_limit(device, k));
-    if (range->global[k] == 0 && device->version < 210)
-        test_skip(interpreter->test, "a launch of no work-items needs OpenCL 2.1");
-    if (device->address_bits == 32 && range->global[k] + range->offset[k] > UINT32_MAX)
-        test_skip(interpreter->test, "the launch's ids need more than the device's 32 bits");
-}
-
-/* A launch that expects no error must be valid, and within what the device offers. */
-static void check_launch(struct interpreter *interpreter, const struct step *step)
-{
-    const struct kept *kept = &interpreter->kept[step->index];
-    const struct range *range = &kept->range;
-    for (uint32_t k = 0; k < range->dimensions && (!step->may_be_invalid || step->guards); k++)
-        check_dimension(interpreter, step, k, range->local[0] || range->local[1] || range->local[2]);
-    if (step->may_be_invalid)
-        return;
-    if (group_of(range) > kept->max_group)
-        test_skip(interpreter->test, "a group of %" PRIu64 " is more than the kernel's maximum of %" PRIu64,
-                  group_of(range), kept->max_group);
-    uint64_t local_bytes = bind_args(interpreter, step);
-    if (local_bytes > test_device(interpreter->test)->local_mem && !step->may_fail)
-        test_skip(interpreter->test,
-                  "the arguments take %" PRIu64 " bytes of local memory, and the device has %" PRIu64,
-                  local_bytes, test_device(interpreter->test)->local_mem);
-}
-
 /* Whether the kernel's name is in the source is for the source to say, unless macros may have made it. */
 static struct kernel *create_kernel(struct interpreter *interpreter, const struct step *step)
 {
@@ -311,6 +223,7 @@ static void run_launch(struct interpreter *interpreter, const struct step *step)
     check_required_group(interpreter, step);
     set_args(interpreter, step);
     struct order order = run_order(interpreter, step);
+    record_range(interpreter, step);
     kernel_launch(interpreter->test, kept->kernel, &kept->range, &order);
     drop_kernel_of_call(interpreter, step);
 }
@@ -323,17 +236,27 @@ static void run_kernel_info(struct interpreter *interpreter, const struct step *
         return;
     set_args(interpreter, step);
     uint64_t least = as_u64(param_at(step->keys, "min_local_mem"));
-    uint64_t reported = kernel_local_mem(interpreter->test, kept->kernel);
+    cl_ulong *answer = (cl_ulong *)run_room(interpreter, step, sizeof *answer);
+    call_make(interpreter->test,
+              &(struct call){CALL_clGetKernelWorkGroupInfo,
+                             .arguments = {OBJECT(kept->kernel),
+                                           OBJECT(test_object(interpreter->test, OBJECT_DEVICE)),
+                                           NUMBER(CL_KERNEL_LOCAL_MEM_SIZE), NUMBER(sizeof *answer),
+                                           BYTES(answer, sizeof *answer)}});
+    const uint64_t reported = *answer;
     drop_kernel_of_call(interpreter, step);
     /* A built-in case gives the exact amount. This leaves ample room for padding and the driver's own needs.
      */
     const uint64_t most = capped_sum(capped_product(least, 2), test_device(interpreter->test)->local_mem / 2);
-    if (reported >= least && (reported <= most || !test_is_builtin(interpreter->test)))
+    if (reported >= least && (reported <= most || !test_is_builtin(interpreter->test))) {
         test_checked_fact(interpreter->test);
-    else
-        test_observe(interpreter->test, SYMPTOM_WRONG_VALUE, test_case_rule(interpreter->test),
-                     "CL_KERNEL_LOCAL_MEM_SIZE is %" PRIu64 " for `%s`, which uses %" PRIu64 " bytes",
-                     reported, as_text(param_at(step->keys, "kernel")), least);
+        return;
+    }
+    recorder_expect_between(interpreter->test, answer, sizeof *answer, NUMBER_UNSIGNED, least,
+                            reported < least ? UINT64_MAX : most);
+    test_observe(interpreter->test, SYMPTOM_WRONG_VALUE, test_case_rule(interpreter->test),
+                 "CL_KERNEL_LOCAL_MEM_SIZE is %" PRIu64 " for `%s`, which uses %" PRIu64 " bytes", reported,
+                 as_text(param_at(step->keys, "kernel")), least);
 }
 
 /* clang-format off */

@@ -2,6 +2,7 @@
 #include "kinds/steps/family.h"
 
 #include "kinds/steps/capture.h"
+#include "kinds/steps/record.h"
 #include "kinds/steps/text.h"
 
 #include <stdlib.h>
@@ -46,12 +47,17 @@ static void run_printed(struct interpreter *interpreter, const struct step *step
     struct test *test = interpreter->test;
     if (step->drains)
         run_drain(interpreter);
+    const uint64_t start = capture_position(interpreter->capture);
     const char *text = capture_take(test, interpreter->capture);
     const char *wanted = as_text(param_at(step->keys, "equals"));
     if (as_flag(param_at(step->keys, "any_order"))) {
         text = sorted(test_arena(test), text);
         wanted = wanted ? sorted(test_arena(test), wanted) : NULL;
     }
+    if (wanted && strcmp(text, wanted) != 0)
+        recorder_expect_that(test, arena_printf(&interpreter->scratch, "printed(%" PRIu64 ", %s, %d)", start,
+                                                text_in_c(interpreter, wanted),
+                                                as_flag(param_at(step->keys, "any_order"))));
     run_text_check(interpreter, step, "what was printed", text, wanted, SYMPTOM_WRONG_DATA);
 }
 

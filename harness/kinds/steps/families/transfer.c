@@ -1,6 +1,8 @@
 /* The steps that move a run of a buffer's elements. */
 #include "kinds/steps/family.h"
 
+#include "kinds/steps/record.h"
+
 #include <string.h>
 
 enum {
@@ -13,7 +15,7 @@ static const struct key a_map_flag = {
     .type = KEY_CHOICE,
     .names = NAMES("CL_MAP_READ", "CL_MAP_WRITE", "CL_MAP_WRITE_INVALIDATE_REGION")};
 
-cl_map_flags map_flags_of(struct param list)
+static cl_map_flags map_flags_of(struct param list)
 {
     return bits_of(list, (const cl_bitfield[]){CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION});
 }
@@ -131,12 +133,12 @@ static void run_fill(struct interpreter *interpreter, const struct step *step)
     if (pattern && !kept->pattern)
         kept->pattern = test_host_memory(interpreter->test, max_u64(step->host_size, 1));
     if (pattern)
-        memcpy(kept->pattern, pattern, step->host_size);
+        recorder_store(interpreter->test, memcpy(kept->pattern, pattern, step->host_size), step->host_size);
     struct order order = run_order(interpreter, step);
     buffer_fill(interpreter->test, buffer_of(interpreter, step->subject), kept->pattern, step->host_size,
                 step->offset, step->size, &order);
     if (pattern)
-        memset(kept->pattern, 0xEE, step->host_size);
+        recorder_store(interpreter->test, memset(kept->pattern, 0xEE, step->host_size), step->host_size);
 }
 
 static void read_map(struct reader *reader, struct step *step)

@@ -1,7 +1,7 @@
 /* The steps that compute on the host: named values, host arrays and assertions. */
 #include "kinds/steps/family.h"
 
-#include "testlib/mismatch.h"
+#include "kinds/steps/record.h"
 
 #include <string.h>
 
@@ -26,6 +26,8 @@ static void run_let(struct interpreter *interpreter, const struct step *step)
     for (size_t k = 0; k < step->list_count; k++) {
         struct param formula = param_item(step->keys, k);
         const struct expr_value number = run_value(interpreter, formula, as_expr(formula), 0);
+        if (!number.is_real)
+            record_argument(interpreter, as_expr(formula), (uint64_t)number.integer, false);
         *run_handle(interpreter, step->list[k]) = (struct handle){.number = number, .has_number = true};
     }
 }
@@ -72,7 +74,7 @@ static void run_host(struct interpreter *interpreter, const struct step *step)
     if (param_present(param_at(step->keys, "fill")))
         run_generate(interpreter, param_at(step->keys, "fill"), element, 0, size, handle->memory);
     else
-        memset(handle->memory, POISON_BYTE, size);
+        run_poison(interpreter->test, handle->memory, size);
 }
 
 static void read_store(struct reader *reader, struct step *step)
@@ -102,9 +104,11 @@ static void run_store(struct interpreter *interpreter, const struct step *step)
         if (at >= room)
             run_mistake(interpreter, step->keys, "element %" PRIu64 " is not in `%s`, which has %" PRIu64, at,
                         step->subject->name, room);
-        if (test_ok(interpreter->test))
-            run_formula(interpreter, value, as_expr(value), element, index, 1,
-                        (char *)handle->memory + at * element->size);
+        if (!test_ok(interpreter->test))
+            return;
+        char *place = (char *)handle->memory + at * element->size;
+        run_formula(interpreter, value, as_expr(value), element, index, 1, place);
+        recorder_store(interpreter->test, place, element->size);
         if (index % PROGRESS_INTERVAL == 0)
             test_progress(interpreter->test);
     }
@@ -148,6 +152,7 @@ void run_assert(struct interpreter *interpreter, struct param where, const struc
         test_checked_fact(test);
         return;
     }
+    record_assertion(interpreter, formula, index);
     const struct expr_scope scope = run_scope(interpreter, index);
     struct strbuf values = {0};
     if (expr_contains(formula, EXPR_INDEX))

@@ -1,0 +1,1 @@
+#define BEFORE(call) (void)0

@@ -1,0 +1,1 @@
+#define TRY(call) (BEFORE(#call), (call))
