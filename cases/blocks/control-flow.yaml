@@ -158,6 +158,13 @@ cases:
     about: Two loops can be left at once, straight after their only barrier.
     steps: [{launch: {<<: *exit, kernel: then_goto}}]
 
+  - <<: *exit-case
+    name: continue-skips-barriers
+    about: A loop goes on after a turn that ends before its barriers.
+    variants: *default-group
+    steps: [{launch: {kernel: skips_turns, groups: 1, local: group, args: [data, {uint: 5}]}}]
+    after: [{check: {buffer: data, equals: 4 + 2*((i+1)%group)}}]
+
   - <<: *barrier-case
     name: odd-turn
     about: One turn of a loop can take a path with fewer barriers than the other turns have.

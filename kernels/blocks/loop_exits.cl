@@ -65,3 +65,21 @@ kernel void then_goto(global uint *data, uint leave, uint turns)
 end:
     data[id] = value;
 }
+
+/* Here the even turns end before the barriers, and each odd turn k adds k and the id of the next work-item.
+ */
+kernel void skips_turns(global uint *data, uint turns)
+{
+    local uint tile[64];
+    uint id = get_local_id(0);
+    uint value = 0;
+    for (uint k = 0; k < turns; k++) {
+        if (k % 2 == 0)
+            continue;
+        tile[id] = id + k;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        value += tile[(id + 1) % get_local_size(0)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    data[id] = value;
+}

@@ -4,9 +4,7 @@
 #include "model/kind.h"
 #include "base/random.h"
 #include "kinds/arithmetic/run.h"
-#include "repro/repro.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const struct key a_function = {.name = "function", .type = KEY_TEXT};
@@ -180,12 +178,6 @@ static void run(struct test *test, struct param keys)
     arithmetic_run(test, &program);
 }
 
-static void reproduce(struct repro *repro, struct param keys)
-{
-    (void)keys;
-    strbuf_add(&repro->code, "static void reproduce(void)\n{\n    cannot_run(\"use the rerun line\");\n}\n");
-}
-
 static const struct rule rule = {
     .type = RULE_REQUIRED,
     .text = "An operator, a built-in function or a conversion gives the result that OpenCL C defines, in "
@@ -206,5 +198,4 @@ const struct kind arithmetic_kind = {
     .describe = describe,
     .demand = demand,
     .run = run,
-    .reproduce = reproduce,
 };

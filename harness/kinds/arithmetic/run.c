@@ -1,7 +1,9 @@
 #include "kinds/arithmetic/run.h"
 
 #include "device/kernel.h"
+#include "device/recorder.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -51,7 +53,7 @@ struct wrong_results {
     size_t count;
     struct operand_set first;
     uint32_t lane;
-    uint64_t got;
+    const uint8_t *got;
 };
 
 static struct wrong_results compare(const struct statement *statement, const uint8_t *out)
@@ -61,12 +63,12 @@ static struct wrong_results compare(const struct statement *statement, const uin
     for (size_t call = 0; call < statement->table.calls; call++)
         for (uint32_t lane = 0; lane < result->lanes; lane++) {
             const struct operand_set set = operand_table_at(&statement->table, call, lane);
-            const uint64_t got =
-                element_bits(out + array_offset(result, call, lane), scalar_element(result->type)->size);
+            const uint8_t *place = out + array_offset(result, call, lane);
+            const uint64_t got = element_bits(place, scalar_element(result->type)->size);
             const bool right = set.result.certainty == RESULT_NAN ? scalar_is_nan(result->type, got)
                                                                   : got == set.result.bits;
             if (!right && wrong.count++ == 0)
-                wrong = (struct wrong_results){1, set, lane, got};
+                wrong = (struct wrong_results){1, set, lane, place};
         }
     return wrong;
 }
@@ -91,12 +93,23 @@ static const char *describe_wrong(const struct statement *statement, const struc
     if (result->lanes > 1)
         strbuf_printf(&text, " in lane %" PRIu32, wrong->lane);
     strbuf_printf(&text, " gave %s, expected %s (%zu of %zu results differ)",
-                  show_value(result->type, wrong->got).text,
+                  element_show(scalar_element(result->type), wrong->got).text,
                   show_value(result->type, wrong->first.result.bits).text, wrong->count,
                   statement->table.calls * result->lanes);
     const char *line = arena_strdup(arena, strbuf_text(&text));
     strbuf_release(&text);
     return line;
+}
+
+static void record_expectation(struct test *test, enum scalar_type type, const struct wrong_results *wrong)
+{
+    const size_t size = scalar_element(type)->size;
+    uint64_t wanted = 0;
+    element_store(&wanted, size, wrong->first.result.bits);
+    if (wrong->first.result.certainty == RESULT_NAN)
+        recorder_expect_between(test, wrong->got, size, NUMBER_FLOAT, NAN, NAN);
+    else
+        recorder_expect(test, wrong->got, &wanted, size, size);
 }
 
 /* The first wrong overload is the message. One of each further function is a detail. */
@@ -116,10 +129,12 @@ static void check(struct test *test, const struct arithmetic_program *program, c
             continue;
         last_listed = statement->table.overload->name;
         const char *line = describe_wrong(statement, &wrong, test_arena(test));
-        if (listed++ == 0)
-            test_observe(test, SYMPTOM_WRONG_DATA, test_rule(test), "%s", line);
-        else
+        if (listed++ > 0) {
             test_detail(test, "also %s", line);
+            continue;
+        }
+        record_expectation(test, result->type, &wrong);
+        test_observe(test, SYMPTOM_WRONG_DATA, test_rule(test), "%s", line);
     }
     if (wrong_overloads > 1)
         test_detail(test, "%zu of %zu overloads give wrong results", wrong_overloads, program->count);

@@ -27,7 +27,8 @@ static double seconds_allowed(const struct run *run, const struct planned_test *
 {
     const struct run_request *request = run->request;
     const bool generated = is_generated(test);
-    double total = 3 * request->shrink_time + test->target->test_seconds * (generated ? 1 : 0.5);
+    const double share = test->fuzz_round ? 3 : generated ? 1 : 0.5;
+    double total = 3 * request->shrink_time + test->target->test_seconds * share;
     if (request->time_limit > 0)
         total = fmin(total, request->time_limit / 4 / (double)run->target_count);
     return fmin(request->shrink_time * (generated ? 3 : 1), total - *seconds_spent(test));
@@ -93,12 +94,14 @@ static void file_result(struct finding *finding)
     result_free(result);
 }
 
+/* Other slots may have found more since the last candidate. */
 static void offer_known_causes(struct finding *finding)
 {
     struct shrink *shrink = &finding->shrinker.shrink;
     const struct text_table *findings = &finding->test->target->findings;
     const char **causes = arena_alloc(shrink->arena, findings->count, sizeof *causes);
     char *prefix = signature_with_cause(finding->unrecorded, &finding->test->job, "");
+    shrink->known_count = 0;
     for (size_t i = 0; i < findings->count; i++)
         if (strncmp(findings->texts[i], prefix, strlen(prefix)) == 0)
             causes[shrink->known_count++] = findings->texts[i] + strlen(prefix);
@@ -132,9 +135,7 @@ bool finding_begin(struct finding *finding, struct run *run, const struct planne
                                     "To rule that out, run the case on Oclgrind");
     if (shrinkable && seconds <= 0)
         add_detail(finding->record, "not shrunk: the time for shrinking was used up");
-    if (finding->step == STEP_SHRINK && signature_needs_shrinking(result, &test->job))
-        offer_known_causes(finding);
-    else
+    if (finding->step != STEP_SHRINK || !signature_needs_shrinking(result, &test->job))
         file_result(finding);
     return true;
 }
@@ -217,6 +218,8 @@ static bool next_for_reproducer(struct finding *finding, struct job_sequence *se
 bool finding_next(struct finding *finding, struct job_sequence *sequence)
 {
     struct shrinker *shrinker = &finding->shrinker;
+    if (finding->unrecorded)
+        offer_known_causes(finding);
     if (finding->step == STEP_SHRINK && (clock_now() >= finding->deadline || !shrinker_next(shrinker)))
         end_shrinking(finding);
     *sequence = (struct job_sequence){shrinker->smallest, finding->prelude, finding->deadline};
