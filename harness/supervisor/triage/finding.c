@@ -157,14 +157,14 @@ static void description_release(struct description *description)
     strbuf_release(&description->cause);
 }
 
-/* What is left of a test that was not shrunk to the end says little, so that one is filed under its case. */
+/* What is left of a test that was not shrunk far enough says little, so that one is filed under its case. */
 static void file_by_cause(struct finding *finding)
 {
     const struct shrinker *shrinker = &finding->shrinker;
     struct description description = describe(&shrinker->smallest);
     const char *same_cause = shrinker->shrink.same_cause;
     const char *cause = same_cause ? same_cause : strbuf_text(&description.cause);
-    if (shrinker->exhausted && cause[0]) {
+    if ((shrinker->exhausted || shrinker->shrink.cause_is_clear) && cause[0]) {
         char *signature = signature_with_cause(finding->unrecorded, &finding->test->job, cause);
         finding->unrecorded->signature = arena_strdup(&finding->unrecorded->arena, signature);
         free(signature);
