@@ -21,7 +21,7 @@ struct entry {
     uint64_t program;
     uint32_t test;
     uint32_t batch; /* the first test of the lane that has the same program */
-    int32_t cost;   /* its order of magnitude, where that decides the order */
+    int32_t rank;   /* lowest first; below 0 for a long test */
 };
 
 /* The entries from `next` up to `end`. */
@@ -96,6 +96,15 @@ static struct lane *lane_for(struct schedule *schedule, size_t target, const cha
     return *cell;
 }
 
+/* Under a time limit the cheapest come first. Otherwise those of a second or more do, the longest first. */
+static int32_t rank_of(const struct schedule *schedule, double seconds)
+{
+    const int32_t magnitude = (int32_t)floor(log10(fmin(fmax(seconds, 1e-3), 1e6)));
+    if (schedule->time_limit > 0)
+        return magnitude + 3;
+    return magnitude < 0 ? 0 : -1 - magnitude;
+}
+
 void schedule_add(struct schedule *schedule, struct pick pick, const char *suite, const struct demand *demand)
 {
     const enum phase shared_or_fresh = demand->fresh ? PHASE_FRESH : PHASE_SHARED;
@@ -104,7 +113,7 @@ void schedule_add(struct schedule *schedule, struct pick pick, const char *suite
     lane->entries[lane->count++] = (struct entry){
         .program = lane->phase == PHASE_SHARED ? demand->program : 0,
         .test = (uint32_t)pick.test,
-        .cost = schedule->time_limit > 0 ? (int32_t)floor(log10(fmin(fmax(demand->seconds, 1e-3), 1e6))) : 0};
+        .rank = rank_of(schedule, demand->seconds)};
     lane->left++;
 }
 
@@ -124,8 +133,8 @@ static int by_batch(const void *left, const void *right)
 {
     const struct entry *a = left;
     const struct entry *b = right;
-    if (a->cost != b->cost)
-        return a->cost - b->cost;
+    if (a->rank != b->rank)
+        return a->rank - b->rank;
     return a->batch != b->batch ? order_of(a->batch, b->batch) : order_of(a->test, b->test);
 }
 
@@ -165,6 +174,8 @@ static double reluctance(const struct schedule *schedule, size_t slot, const str
     double turns = lane->phase == (last ? last->phase : PHASE_SHARED) ? 0 : to_enter[lane->phase];
     if (!last || last->target != lane->target)
         turns += 1 + (double)slots_on(schedule, lane->target) / (double)schedule->slots / 2;
+    if (lane->phase == PHASE_SHARED && lane->unclaimed < lane->count && lane->entries[lane->unclaimed].rank < 0)
+        turns -= 0.5; /* a long test that starts late leaves the other slots idle at the end */
     if (claim->next == claim->end && lane->unclaimed == lane->count)
         turns += 3; /* it would have to split another slot's batch, and build its program again */
     return turns;
@@ -175,7 +186,7 @@ static void claim_batch(struct lane *lane, struct claim *claim)
     const struct entry *first = &lane->entries[lane->unclaimed];
     claim->next = lane->unclaimed;
     while (lane->unclaimed < lane->count && lane->entries[lane->unclaimed].batch == first->batch &&
-           lane->entries[lane->unclaimed].cost == first->cost)
+           lane->entries[lane->unclaimed].rank == first->rank)
         lane->unclaimed++;
     claim->end = lane->unclaimed;
 }

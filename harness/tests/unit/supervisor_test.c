@@ -116,6 +116,19 @@ Test(schedule, keeps_a_program_with_one_slot_and_runs_lone_tests_last)
     schedule_close(schedule);
 }
 
+Test(schedule, starts_the_longest_tests_first_where_there_is_no_time_limit)
+{
+    struct schedule *schedule = schedule_open(1, 2, 0);
+    for (size_t test = 0; test < 20; test++)
+        schedule_add(schedule, (struct pick){.test = test}, test < 10 ? "first" : "last",
+                     &(struct demand){.seconds = test == 19 ? 30 : test == 15 ? 2 : 0.01});
+    struct pick pick;
+    cr_assert(schedule_take(schedule, 0, NULL, &pick) && pick.test == 19);
+    cr_assert(schedule_take(schedule, 1, NULL, &pick) && pick.test == 15);
+    cr_assert(schedule_take(schedule, 1, NULL, &pick) && pick.test == 0);
+    schedule_close(schedule);
+}
+
 Test(schedule, spreads_a_time_limit_over_suites_devices_and_lone_tests)
 {
     static const char *const suites[] = {"slow", "fast", "alone"};
