@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.16)
 project(clconform VERSION 1.0.0 LANGUAGES C DESCRIPTION "OpenCL conformance and stress harness")
 
+if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+    message(FATAL_ERROR "clconform needs a 64-bit system: it computes with 128-bit integers, "
+                        "and passes sizes past 4 GiB to drivers as size_t.")
+endif()
+
 option(CLCONFORM_TESTS "Build the unit tests and the faulty test driver (needs Criterion)" OFF)
 option(CLCONFORM_WERROR "Treat compiler warnings as errors" OFF)
 option(CLCONFORM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

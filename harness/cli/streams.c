@@ -23,11 +23,6 @@ static struct stream streams[] = {/* NOLINT(cppcoreguidelines-avoid-non-const-gl
                                   {.descriptor = STDOUT_FILENO},
                                   {.descriptor = STDERR_FILENO}};
 
-static void on_alarm(int number)
-{
-    (void)number;
-}
-
 /* O_NONBLOCK would change the stream for every process that shares it, so an alarm cuts the write short. */
 static ssize_t write_briefly(int descriptor, const char *bytes, size_t length)
 {
@@ -60,6 +55,7 @@ static bool drain(struct stream *stream, int milliseconds)
     return !failed;
 }
 
+#ifdef __GLIBC__
 static ssize_t accept_bytes(void *cookie, const char *bytes, size_t length)
 {
     struct stream *stream = cookie;
@@ -77,8 +73,15 @@ static FILE *open_stream(struct stream *stream)
     return file;
 }
 
+static void on_alarm(int number)
+{
+    (void)number;
+}
+#endif
+
 void streams_open(void)
 {
+#ifdef __GLIBC__
     sigset_t alarm;
     sigemptyset(&alarm);
     sigaddset(&alarm, SIGALRM);
@@ -86,6 +89,7 @@ void streams_open(void)
     sigprocmask(SIG_UNBLOCK, &alarm, NULL);
     stdout = open_stream(&streams[0]);
     stderr = open_stream(&streams[1]);
+#endif
 }
 
 int streams_close(int status, double deadline)

@@ -4,7 +4,8 @@
 
 #include "base/base.h"
 
-/* From here on, printing to `stdout` and `stderr` does not wait. */
+/* From here on, printing to `stdout` and `stderr` does not wait. musl does not let them be replaced, so there
+ * it still does. */
 void streams_open(void);
 /* Writes what is left, and returns the exit status, which is `status` unless a signal ends the wait. It waits
  * for the reader until a stop signal or `deadline` (by clock_now(); INFINITY for none), and after that only

@@ -230,7 +230,8 @@ static void list_cache(struct arena *arena, const char *folder, int error, struc
     if (list_if_unusable(arena, folder, error, list))
         return;
     glob_t below = {0};
-    glob(arena_printf(arena, "%s/{*,*/*}/", folder), GLOB_BRACE, NULL, &below);
+    glob(arena_printf(arena, "%s/*/", folder), 0, NULL, &below);
+    glob(arena_printf(arena, "%s/*/*/", folder), GLOB_APPEND, NULL, &below);
     for (size_t i = 0; i < below.gl_pathc && !list_if_unusable(arena, below.gl_pathv[i], error, list); i++)
         continue;
     globfree(&below);

@@ -110,10 +110,10 @@ void schedule_add(struct schedule *schedule, struct pick pick, const char *suite
     const enum phase shared_or_fresh = demand->fresh ? PHASE_FRESH : PHASE_SHARED;
     struct lane *lane = lane_for(schedule, pick.target, suite, demand->alone ? PHASE_ALONE : shared_or_fresh);
     lane->entries = grow(lane->entries, lane->count, &lane->capacity, sizeof *lane->entries);
-    lane->entries[lane->count++] = (struct entry){
-        .program = lane->phase == PHASE_SHARED ? demand->program : 0,
-        .test = (uint32_t)pick.test,
-        .rank = rank_of(schedule, demand->seconds)};
+    lane->entries[lane->count++] =
+        (struct entry){.program = lane->phase == PHASE_SHARED ? demand->program : 0,
+                       .test = (uint32_t)pick.test,
+                       .rank = rank_of(schedule, demand->seconds)};
     lane->left++;
 }
 
@@ -174,7 +174,8 @@ static double reluctance(const struct schedule *schedule, size_t slot, const str
     double turns = lane->phase == (last ? last->phase : PHASE_SHARED) ? 0 : to_enter[lane->phase];
     if (!last || last->target != lane->target)
         turns += 1 + (double)slots_on(schedule, lane->target) / (double)schedule->slots / 2;
-    if (lane->phase == PHASE_SHARED && lane->unclaimed < lane->count && lane->entries[lane->unclaimed].rank < 0)
+    if (lane->phase == PHASE_SHARED && lane->unclaimed < lane->count &&
+        lane->entries[lane->unclaimed].rank < 0)
         turns -= 0.5; /* a long test that starts late leaves the other slots idle at the end */
     if (claim->next == claim->end && lane->unclaimed == lane->count)
         turns += 3; /* it would have to split another slot's batch, and build its program again */

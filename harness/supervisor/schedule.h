@@ -1,7 +1,7 @@
 /* Which test a slot takes next. Suites and devices take turns by the time that they have had, so a time limit
- * cuts into all alike. Without one, long tests start first. Tests that build the same program stay with one slot, and a slot stays with its
- * device, until that would leave it idle. Tests that need a fresh worker, or the device alone, come last,
- * where they cost no other worker its compiled programs. */
+ * cuts into all alike. Without one, long tests start first. Tests that build the same program stay with one
+ * slot, and a slot stays with its device, until that would leave it idle. Tests that need a fresh worker, or
+ * the device alone, come last, where they cost no other worker its compiled programs. */
 #pragma once
 
 #include "model/kind.h"

@@ -1,9 +1,10 @@
 #include "testlib/usage.h"
 
+#include "base/libc.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -56,10 +57,7 @@ uint64_t usage_resident(void)
 
 uint64_t usage_heap(void)
 {
-    if (has_address_sanitizer())
-        return sanitizer_allocated_bytes();
-    const struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
+    return has_address_sanitizer() ? sanitizer_allocated_bytes() : libc_heap_bytes();
 }
 
 /* Leaves errno as opendir() set it, where that fails. */

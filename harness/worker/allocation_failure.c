@@ -1,8 +1,8 @@
 #include "worker/allocation_failure.h"
 
+#include "base/libc.h"
 #include "base/random.h"
 
-#include <execinfo.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,7 +35,7 @@ struct counter {
 static void note_site(struct counter *counter)
 {
     void *frames[SITE_FRAMES] = {0};
-    backtrace(frames, SITE_FRAMES);
+    libc_backtrace(frames, SITE_FRAMES);
     uint64_t site = 0;
     for (size_t i = 0; i < SITE_FRAMES; i++)
         site = random_mix(site + (uintptr_t)frames[i]);

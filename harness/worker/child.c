@@ -38,7 +38,9 @@ static void tie_to_supervisor(void)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* The supervisor may have died before that. */
     struct pollfd ends[] = {{.fd = CHANNEL_DESCRIPTOR}, {.fd = SHARED_DESCRIPTOR}};
-    if (poll(ends, COUNT_OF(ends), 0) != 0 || isfdtype(CHANNEL_DESCRIPTOR, S_IFSOCK) != 1)
+    struct stat channel;
+    if (poll(ends, COUNT_OF(ends), 0) != 0 || fstat(CHANNEL_DESCRIPTOR, &channel) != 0 ||
+        !S_ISSOCK(channel.st_mode))
         die("this subcommand is for clconform's own use");
     prctl(PR_SET_NAME, "clconform");
     /* A limit of 1 is the one that also stops a dump through a pipe, which ignores 0. */

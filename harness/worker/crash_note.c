@@ -2,10 +2,10 @@
 
 #include "base/allocator.h"
 #include "base/fields.h"
+#include "base/libc.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -66,7 +66,7 @@ __attribute__((noinline)) static void note_stack(void)
     attached->error = errno;
     crash_note_limits();
     attached->in_other_thread = gettid() != attached_pid;
-    const int count = backtrace(addresses, COUNT_OF(addresses));
+    const int count = libc_backtrace(addresses, COUNT_OF(addresses));
     for (int i = HANDLER_FRAMES; i < count; i++) {
         describe_frame(&attached->stack.frames[i - HANDLER_FRAMES], addresses[i]);
         attached->stack.count = (uint32_t)(i - HANDLER_FRAMES + 1);
@@ -113,7 +113,7 @@ void crash_note_attach(struct crash_note *note)
     attached_pid = getpid();
     /* The first call loads the unwinder, which takes memory that a crashing worker may not have. */
     void *unused[1];
-    backtrace(unused, 1);
+    libc_backtrace(unused, 1);
     const stack_t stack = {.ss_sp = xmalloc(HANDLER_STACK), .ss_size = HANDLER_STACK};
     sigaltstack(&stack, NULL);
     atexit(on_exit_call);
@@ -134,7 +134,7 @@ void crash_note_rearm(void)
 void stack_note_take(struct stack_note *note)
 {
     void *addresses[HANDLER_FRAMES + CRASH_FRAMES];
-    const int count = backtrace(addresses, COUNT_OF(addresses));
+    const int count = libc_backtrace(addresses, COUNT_OF(addresses));
     note->count = 0;
     for (int i = 0; i < count && note->count < CRASH_FRAMES; i++)
         if (note->count || !code_range_has(own_code(), (uintptr_t)addresses[i]))

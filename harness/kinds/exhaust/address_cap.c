@@ -1,9 +1,9 @@
 #include "kinds/exhaust/address_cap.h"
 
+#include "base/libc.h"
 #include "testlib/usage.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -21,7 +21,7 @@ void address_cap_set(struct test *test, struct address_cap *cap)
         return;
     test_taint(test);
     /* With free memory at the top of the heap, a buffer could grow into the slack and use it up. */
-    malloc_trim(0);
+    libc_trim_heap();
     const uint64_t mapped = usage_mapped();
     struct rlimit limit;
     if (!mapped || getrlimit(RLIMIT_AS, &limit) != 0) {

@@ -77,10 +77,11 @@ static enum operation operation_of(struct param keys)
 
 static struct demand leak_demand(struct param keys, const struct device_info *device)
 {
-    (void)device;
+    /* A GPU's context takes tenths of a second to make. */
+    const bool is_slow = operation_of(keys) == PER_CONTEXT && !device->host_memory;
     return (struct demand){.host_bytes = MOST_LEAKED_BYTES,
                            .program = operation_needs_kernels(operation_of(keys)) ? stress_program_hash() : 0,
-                           .seconds = (double)as_u64(param_at(keys, "rounds")) * 5e-5};
+                           .seconds = (double)as_u64(param_at(keys, "rounds")) * (is_slow ? 0.2 : 5e-5)};
 }
 
 static double grown(const struct record *record, size_t gauge)
@@ -132,7 +133,8 @@ static void report(struct test *test, const struct record *record, const char *o
     for (size_t index = 0; index < GAUGES; index++) {
         const struct gauge *gauge = &gauges[index];
         if (record->amounts[index][0] == 0) {
-            test_detail(test, "%s cannot be measured here", gauge->name);
+            test_note(test, "%s cannot be measured on this system, so a leak of it may go unseen",
+                      gauge->name);
             continue;
         }
         /* Curves of amounts that never moved would only fill the report. */

@@ -121,7 +121,9 @@ Test(schedule, starts_the_longest_tests_first_where_there_is_no_time_limit)
     struct schedule *schedule = schedule_open(1, 2, 0);
     for (size_t test = 0; test < 20; test++)
         schedule_add(schedule, (struct pick){.test = test}, test < 10 ? "first" : "last",
-                     &(struct demand){.seconds = test == 19 ? 30 : test == 15 ? 2 : 0.01});
+                     &(struct demand){.seconds = test == 19   ? 30
+                                                 : test == 15 ? 2
+                                                              : 0.01});
     struct pick pick;
     cr_assert(schedule_take(schedule, 0, NULL, &pick) && pick.test == 19);
     cr_assert(schedule_take(schedule, 1, NULL, &pick) && pick.test == 15);
