@@ -12,6 +12,7 @@ anchors:
   - &rect-empty a rectangle with a side of 0
   - &source-past a source region that ends past the buffer
   - &part-wraps a region whose origin plus size wraps
+  - &sum-wraps a transfer whose offset plus size wraps
 
   # Both set-ups give `a` and `b`, of 1024 bytes each. A sub-buffer has its parent's data on both sides, so
   # only its own bounds can refuse a call.
@@ -79,10 +80,10 @@ cases:
       - {name: at-the-end, steps: [{read: {<<: *read, offset: 1024, count: 1}}]}
       - {name: too-long, steps: [{read: {<<: *read, offset: 0, count: 1025}}]}
       - {name: offset-past-32-bits, steps: [{read: {<<: *read, offset: 2^32, count: 16}}]}
-      - {name: offset-wraps, profile: quick, steps: [{read: {<<: *read, offset: size_max-7, count: 16}}]}
-      - {name: count-wraps, steps: [{read: {<<: *read, offset: 16, count: size_max-7}}]}
+      - {name: offset-wraps, cause: *sum-wraps, profile: quick, steps: [{read: {<<: *read, offset: size_max-7, count: 16}}]}
+      - {name: count-wraps, cause: *sum-wraps, steps: [{read: {<<: *read, offset: 16, count: size_max-7}}]}
       - {name: count-past-32-bits, profile: full, steps: [{read: {<<: *read, offset: 0, count: 2^32+16}}]}
-      - {name: both-wrap, profile: full, steps: [{read: {<<: *read, offset: 2^63, count: 2^63}}]}
+      - {name: both-wrap, cause: *sum-wraps, profile: full, steps: [{read: {<<: *read, offset: 2^63, count: 2^63}}]}
       - {name: null-pointer, steps: [{read: {<<: *read, null_pointer: true}}]}
 
   - <<: *on-sub-buffers
@@ -100,10 +101,10 @@ cases:
       - {name: at-the-end, steps: [{write: {<<: *write, offset: 1024, count: 1}}]}
       - {name: too-long, steps: [{write: {<<: *write, offset: 0, count: 1025}}]}
       - {name: offset-past-32-bits, steps: [{write: {<<: *write, offset: 2^32, count: 16}}]}
-      - {name: offset-wraps, profile: quick, steps: [{write: {<<: *write, offset: size_max-7, count: 16}}]}
-      - {name: count-wraps, steps: [{write: {<<: *write, offset: 16, count: size_max-7}}]}
+      - {name: offset-wraps, cause: *sum-wraps, profile: quick, steps: [{write: {<<: *write, offset: size_max-7, count: 16}}]}
+      - {name: count-wraps, cause: *sum-wraps, steps: [{write: {<<: *write, offset: 16, count: size_max-7}}]}
       - {name: count-past-32-bits, profile: full, steps: [{write: {<<: *write, offset: 0, count: 2^32+16}}]}
-      - {name: both-wrap, profile: full, steps: [{write: {<<: *write, offset: 2^63, count: 2^63}}]}
+      - {name: both-wrap, cause: *sum-wraps, profile: full, steps: [{write: {<<: *write, offset: 2^63, count: 2^63}}]}
       - {name: null-pointer, steps: [{write: {<<: *write, null_pointer: true}}]}
 
   - <<: *on-sub-buffers
@@ -124,9 +125,9 @@ cases:
       - {name: to-one-past, profile: quick, steps: [{copy: {<<: *copy, to_offset: 1, count: 1024}}]}
       - {name: to-at-the-end, steps: [{copy: {<<: *copy, to_offset: 1024, count: 1}}]}
       - {name: to-offset-past-32-bits, steps: [{copy: {<<: *copy, to_offset: 2^32, count: 16}}]}
-      - {name: to-offset-wraps, profile: quick, steps: [{copy: {<<: *copy, to_offset: size_max-7, count: 16}}]}
+      - {name: to-offset-wraps, cause: *sum-wraps, profile: quick, steps: [{copy: {<<: *copy, to_offset: size_max-7, count: 16}}]}
       - {name: too-long, steps: [{copy: {<<: *copy, count: 1025}}]}
-      - {name: count-wraps, steps: [{copy: {<<: *copy, from_offset: 16, to_offset: 16, count: size_max-7}}]}
+      - {name: count-wraps, cause: *sum-wraps, steps: [{copy: {<<: *copy, from_offset: 16, to_offset: 16, count: size_max-7}}]}
       - {name: count-past-32-bits, profile: full, steps: [{copy: {<<: *copy, count: 2^32+16}}]}
 
   - <<: *on-sub-buffers
@@ -145,10 +146,10 @@ cases:
       - {name: at-the-end, steps: [{fill: {<<: *fill, offset: 1024, count: 1}}]}
       - {name: too-long, steps: [{fill: {<<: *fill, offset: 0, count: 1025}}]}
       - {name: offset-past-32-bits, steps: [{fill: {<<: *fill, offset: 2^32, count: 16}}]}
-      - {name: offset-wraps, profile: quick, steps: [{fill: {<<: *fill, offset: size_max-7, count: 16}}]}
-      - {name: count-wraps, steps: [{fill: {<<: *fill, offset: 16, count: size_max-7}}]}
+      - {name: offset-wraps, cause: *sum-wraps, profile: quick, steps: [{fill: {<<: *fill, offset: size_max-7, count: 16}}]}
+      - {name: count-wraps, cause: *sum-wraps, steps: [{fill: {<<: *fill, offset: 16, count: size_max-7}}]}
       - {name: count-past-32-bits, profile: full, steps: [{fill: {<<: *fill, offset: 0, count: 2^32+16}}]}
-      - {name: both-wrap, profile: full, steps: [{fill: {<<: *fill, offset: 2^63, count: 2^63}}]}
+      - {name: both-wrap, cause: *sum-wraps, profile: full, steps: [{fill: {<<: *fill, offset: 2^63, count: 2^63}}]}
       - {name: one-pattern-past, steps: [{fill: {<<: *fill, length: 16, offset: 16, count: 1024}}]}
 
   - <<: *on-sub-buffers
@@ -192,10 +193,10 @@ cases:
       - {name: at-the-end, steps: [{map: {<<: *map, offset: 1024, count: 1}}]}
       - {name: too-long, steps: [{map: {<<: *map, offset: 0, count: 1025}}]}
       - {name: offset-past-32-bits, steps: [{map: {<<: *map, offset: 2^32, count: 16}}]}
-      - {name: offset-wraps, profile: quick, steps: [{map: {<<: *map, offset: size_max-7, count: 16}}]}
-      - {name: count-wraps, steps: [{map: {<<: *map, offset: 16, count: size_max-7}}]}
+      - {name: offset-wraps, cause: *sum-wraps, profile: quick, steps: [{map: {<<: *map, offset: size_max-7, count: 16}}]}
+      - {name: count-wraps, cause: *sum-wraps, steps: [{map: {<<: *map, offset: 16, count: size_max-7}}]}
       - {name: count-past-32-bits, steps: [{map: {<<: *map, offset: 0, count: 2^32+16}}]}
-      - {name: both-wrap, steps: [{map: {<<: *map, offset: 2^63, count: 2^63}}]}
+      - {name: both-wrap, cause: *sum-wraps, steps: [{map: {<<: *map, offset: 2^63, count: 2^63}}]}
       - {name: empty, rule: {type: required, text: "A map of 0 bytes gives CL_INVALID_VALUE.", link: clEnqueueMapBuffer, since: 1.2}, steps: [{map: {<<: *map, count: 0}}]}
 
   - <<: *on-sub-buffers
