@@ -62,6 +62,8 @@ static void *make_call(void *state)
 
 void calls_make_together(struct test *test, struct call *calls, size_t count)
 {
+    if (count == 0 || count > MOST_TOGETHER)
+        die("%zu calls cannot be made together", count);
     struct meeting meeting = {test, PTHREAD_MUTEX_INITIALIZER, count};
     struct caller callers[MOST_TOGETHER];
     size_t started = 1;

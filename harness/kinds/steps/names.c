@@ -228,6 +228,13 @@ static const char *look_inside(struct interpreter *interpreter, const struct var
     return NULL;
 }
 
+static const _Atomic int32_t *callback_field(const struct callback_log *log, const char *field)
+{
+    if (!field || strcmp(field, "calls") == 0)
+        return &log->calls;
+    return strcmp(field, "status") == 0 ? &log->status : &log->after;
+}
+
 const char *run_look_up(void *names, const char *name, const int128_t *index, struct expr_value *value)
 {
     struct interpreter *interpreter = names;
@@ -239,8 +246,7 @@ const char *run_look_up(void *names, const char *name, const int128_t *index, st
         const struct callback_log *log = run_handle(interpreter, variable)->callback;
         if (!log)
             return "a callback that was never set";
-        const int32_t fields[] = {log->calls, log->status, log->after};
-        value->integer = fields[place_among(callback_fields, field)];
+        value->integer = *callback_field(log, field);
     } else if (field || index || variable->type == VARIABLE_VALUE || variable->type == VARIABLE_LIST) {
         return look_inside(interpreter, variable, field != NULL, index ? *index : 0, value);
     } else {
@@ -274,12 +280,9 @@ struct origin run_origin(struct interpreter *interpreter, const char *name, cons
     const struct handle *handle = run_handle(interpreter, variable);
     const struct element *element = handle->element ? handle->element : variable->element;
     const uint64_t at = index ? (uint64_t)*index : 0;
-    if (handle->callback) {
-        const _Atomic int32_t *fields[] = {&handle->callback->calls, &handle->callback->status,
-                                           &handle->callback->after};
+    if (handle->callback)
         return (struct origin){element_named("int"),
-                               .place = (const void *)fields[place_among(callback_fields, field)]};
-    }
+                               .place = (const void *)callback_field(handle->callback, field)};
     if (field && handle->size_at)
         return (struct origin){
             .text = arena_printf(&interpreter->scratch, "(*(size_t *)($p) / %zu)", element->size),
