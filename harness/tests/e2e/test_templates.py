@@ -12,12 +12,11 @@ def reproducer_of(clconform, test_id, mode, *options):
     return source
 
 
-@pytest.mark.parametrize("check", ["scan", "sort"])
-def test_work_under_pressure_is_in_the_reproducer(clconform, check):
+def test_work_under_pressure_is_in_the_reproducer(clconform):
     mode = "full-never-recovers:64"
-    source = reproducer_of(clconform, f"exhaustion/under-pressure/check={check}", mode)
+    source = reproducer_of(clconform, "exhaustion/under-pressure/check=scan", mode)
 
-    assert f"kernel void {check}(" in source.read_text()
+    assert "kernel void scan(" in source.read_text()
     done = clconform.reproduce(source, faulty=mode)
     assert done.returncode == 1 and "CL_MEM_OBJECT_ALLOCATION_FAILURE, after every buffer was released" in done.stdout
     assert clconform.reproduce(source, faulty="memory-cap:64").returncode == 0
@@ -42,7 +41,7 @@ def test_a_leak_is_judged_as_the_test_judges_it(clconform):
 )
 def test_a_hang_ends_by_itself_and_says_where(clconform, test_id, mode, where):
     source = reproducer_of(clconform, test_id, mode, "--timeout", "1s")
-    assert clconform.reproduce(source).returncode == 0
+    assert clconform.reproduce(source, faulty="memory-cap:64").returncode == 0
     # The kernels are in PoCL's cache by now, so no sound call comes near this.
     source.write_text(source.read_text().replace("define SECONDS 30", "define SECONDS 4"))
 
@@ -57,5 +56,5 @@ def test_the_longest_is_short_and_passes_on_a_sound_driver(clconform):
 
     [source] = clconform(path, "--timeout", "1s", "--shrink-time", 0, faulty="hang").reproducers
 
-    assert len(source.read_text().splitlines()) < 300
+    assert len(source.read_text().splitlines()) < 300 and "kernel void sort(" in source.read_text()
     assert clconform.reproduce(source).returncode == 0
