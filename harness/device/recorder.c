@@ -75,8 +75,10 @@ static struct region *add_region(struct recorder *recorder, const void *start, u
                               .is_explicit = is_shared && type != REGION_WRITE_MAP,
                               .known = {is_shared ? 0 : size, is_shared ? size : 0}};
     recorder->regions = region;
-    struct operand operand =
-        type == REGION_PASSING ? recorded_number(recorder, size) : (struct operand){.number = size};
+    struct operand operand = recorded_number(recorder, size);
+    /* Other data than that of one call keeps its length, so the memory must never be less. */
+    if (operand.formula && type != REGION_PASSING)
+        operand.formula = arena_printf(&recorder->arena, "max_of(%s, %" PRIu64 "U)", operand.formula, size);
     if (!node)
         recorder_append(recorder, &(struct entry){ENTRY_HOST_MEMORY, .made = region->node,
                                                   .operands = &operand, .count = 1});
@@ -131,6 +133,9 @@ static void store(struct recorder *recorder, struct region *region, const void *
 {
     struct operand place = account_for(region, pointer, size);
     place.data = recorded_data(recorder, pointer, size, place.number);
+    if (region->type == REGION_PASSING && place.data.form == DATA_LINEAR &&
+        !recorded_number(recorder, size).formula_node)
+        place.formula = recorded_number(recorder, size).formula;
     if (size)
         APPEND(recorder, ENTRY_STORE, 0, place);
 }
@@ -213,6 +218,19 @@ static struct operand operand_of(struct test *test, const struct call *call,
     return (struct operand){.number = type == PARAMETER_OBJECTS_OUT ? argument->count : argument->number};
 }
 
+/* A fill of a whole buffer, or a write of it that a loop can make, grows and shrinks with the buffer. */
+static void follow_buffer_size(struct test *test, const struct call *call)
+{
+    const struct object *buffer = call->arguments[1].object;
+    const struct argument *data = &call->arguments[parameter_of_type(call->id, PARAMETER_INPUT)];
+    const bool is_loop = call->id == CALL_clEnqueueWriteBuffer && data->size &&
+                         !find_region(recorder_of(test), data->pointer, data->size, lasting_region, false) &&
+                         data_of(data->pointer, data->size, 0).form == DATA_LINEAR;
+    if ((is_loop || call->id == CALL_clEnqueueFillBuffer) && buffer && buffer->size_formula &&
+        call->arguments[parameter_named(call->id, "size")].number == buffer->size)
+        recorder_formula(test, buffer->size, buffer->size_formula, NULL);
+}
+
 struct recorded_call recorder_call(struct test *test, const struct call *call)
 {
     struct recorder *recorder = recorder_of(test);
@@ -220,8 +238,11 @@ struct recorded_call recorder_call(struct test *test, const struct call *call)
         return (struct recorded_call){0};
     const struct call_row *row = &call_rows[call->id];
     struct operand operands[MOST_PARAMETERS + 1] = {0};
+    struct formula *formulas = recorder->formulas;
+    follow_buffer_size(test, call);
     for (size_t i = 0; i < row->count; i++)
         operands[i] = operand_of(test, call, &row->parameters[i], &call->arguments[i]);
+    recorder->formulas = formulas;
     struct entry entry = {ENTRY_CALL, call->id,
                           test->probing && test->probe_mode == PROBE_ONCE ? ENTRY_MAY_FAIL : 0,
                           .operands = operands, .count = row->count};
@@ -269,8 +290,11 @@ void recorder_return(struct test *test, const struct call *call, struct recorded
     entry->flags |= ENTRY_RETURNED;
     if (pwrite(recorder->file, entry, sizeof *entry, (off_t)recorded->offset) != sizeof *entry)
         die("cannot write the recording of a test");
-    if (call->object)
+    if (call->object) {
+        const struct operand size = recorded_number(recorder, call->object->size);
         call->object->node = entry->made;
+        call->object->size_formula = size.formula_node ? NULL : size.formula;
+    }
     for (size_t i = 0;
          call->objects && i < call->arguments[parameter_of_type(call->id, PARAMETER_OBJECTS_OUT)].count; i++)
         call->objects[i]->node = entry->made + i;

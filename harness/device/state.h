@@ -22,7 +22,8 @@ struct object {
     struct object *newer;
     struct object *next; /* among the test's queues, or its held buffers */
     cl_context context;
-    uint32_t node; /* in the recording */
+    const char *size_formula; /* in the recording, or NULL */
+    uint32_t node;            /* in the recording */
 
     cl_mem_flags flags;
     uint64_t size;

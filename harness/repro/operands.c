@@ -37,6 +37,13 @@ void print_line(struct printer *printer, const char *format, ...)
     strbuf_release(&line);
 }
 
+void print_need(struct printer *printer, const char *condition)
+{
+    const char *need = TEXT("NEED(%s);", condition);
+    if (!strstr(strbuf_text(&printer->body), need))
+        print_line(printer, "%s", need);
+}
+
 void print_argument(struct printer *printer, const char *statement)
 {
     struct strbuf *body = &printer->body;
@@ -83,9 +90,8 @@ const char *spell_number(struct printer *printer, const struct operand *operand)
         formula = spell_condition(printer, formula, &(struct operand){.node = operand->formula_node}, 1);
     if (!printer->has_fixed_numbers)
         return formula;
-    const char *need = TEXT("NEED(%s >= %s);", formula, plain);
-    if (is_capacity(formula) && !strstr(strbuf_text(&printer->body), need))
-        print_line(printer, "%s", need);
+    if (is_capacity(formula))
+        print_need(printer, TEXT("%s >= %s", formula, plain));
     return plain;
 }
 
@@ -115,19 +121,22 @@ const char *spell_elements(struct printer *printer, const struct data *data, siz
 static const char *spell_array(struct printer *printer, const struct data *data)
 {
     const size_t width = data->size % 4 ? 1 : 4;
+    if (data->size > 16 && data->bytes && memcmp(data->bytes, data->bytes + 1, data->size - 1) == 0)
+        return TEXT("memset((char[%" PRIu64 "]){0}, %#x, %" PRIu64 ")", data->size, (uint8_t)*data->bytes,
+                    data->size);
     return TEXT("(%s[]){%s}", unsigned_type(width), data->size ? spell_elements(printer, data, width) : "0");
 }
 
-void print_store(struct printer *printer, const char *place, const struct data *data)
+void print_store(struct printer *printer, const char *place, const struct data *data, const char *size)
 {
     const uint64_t width = data->width;
     const bool is_whole = data->form == DATA_LINEAR && (data->skip | data->size) % width == 0;
     const uint64_t first = (data->first + data->skip / width * data->step) & UINT64_MAX >> (64 - 8 * width);
     printer->lacks_data |= data->form == DATA_MISSING;
     if (is_whole && width == 1 && !data->step) {
-        print_line(printer, "memset(%s, %#" PRIx64 ", %" PRIu64 ");", place, first, data->size);
+        print_line(printer, "memset(%s, %#" PRIx64 ", %s);", place, first, size);
     } else if (is_whole) {
-        print_line(printer, "for (size_t i = 0; i < %" PRIu64 "; i++)", data->size / width);
+        print_line(printer, "for (size_t i = 0; i < %s / %" PRIu64 "; i++)", strchr(size, ' ') ? TEXT("(%s)", size) : size, width);
         print_line(printer, "    ((%s *)%s)[i] = %s%s;", unsigned_type(width),
                    strchr(place, ' ') ? TEXT("(%s)", place) : place,
                    TEXT(first > UINT16_MAX ? "%#" PRIx64 : "%" PRIu64, first),
@@ -224,6 +233,8 @@ const char *spell_operand(struct printer *printer, const struct call_parameter *
                                             [CALLBACK_SVM_FREE] = "on_free"};
     if (operand->items)
         return spell_list(printer, parameter, operand);
+    if (operand->data.bytes && operand->formula && parameter->type == PARAMETER_VALUE)
+        return TEXT("&(%s){%s}", unsigned_type(operand->data.size), spell_number(printer, operand));
     if (operand->data.bytes)
         return parameter->type == PARAMETER_TEXT ? spell_text(printer, operand)
                                                  : spell_array(printer, &operand->data);

@@ -190,7 +190,10 @@ static void print_call(struct printer *printer, struct progress *progress, const
 static void print_code_check(struct printer *printer, const struct progress *progress,
                              const struct entry *check)
 {
-    for (const struct entry *entry = printer->recording->entries; entry < check; entry++)
+    /* Other errors can come only from the call itself. */
+    const bool may_be_in_event = check->flags & ENTRY_IN_EVENT || check_allows(check, CL_OUT_OF_RESOURCES) ||
+                                 check_allows(check, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    for (const struct entry *entry = printer->recording->entries; may_be_in_event && entry < check; entry++)
         if (entry->flags & ENTRY_JUDGED && entry->event && (!entry->code || check->flags & ENTRY_IN_EVENT) &&
             progress->kept[entry - printer->recording->entries])
             print_line(printer, "err = err ? err : failure_among(&%s, 1);", printer->names[entry->event]);
@@ -228,7 +231,7 @@ static void print_bytes_check(struct printer *printer, const struct entry *check
         print_line(printer, "const %s want[] = {%s};", type, spell_elements(printer, &place->data, width));
     } else {
         print_line(printer, "%s *want = host_memory(%" PRIu64 ");", type, place->size);
-        print_store(printer, "want", &place->data);
+        print_store(printer, "want", &place->data, TEXT("%" PRIu64, place->size));
     }
     print_line(printer, "const %s *got = (void *)(%s);", type, spell_place(printer, place));
     print_wait(printer, check, TEXT("memcmp(got, want, %" PRIu64 ") == 0", place->size));
@@ -283,7 +286,8 @@ static void print_entry(struct printer *printer, struct progress *progress, cons
     case ENTRY_STORE:
         if (progress->has_judged)
             print_line(printer, "if (!err) {");
-        print_store(printer, spell_place(printer, operands), &operands->data);
+        print_store(printer, spell_place(printer, operands), &operands->data,
+                    spell_number(printer, &(struct operand){operands->size, .formula = operands->formula}));
         if (progress->has_judged)
             print_line(printer, "}");
         break;
@@ -336,12 +340,12 @@ static void prepare(struct printer *printer, struct progress *progress)
         note_names(progress, entry->operands, entry->count);
         progress->is_released[entry->operands[0].node] |= is_call(entry, CALL_clReleaseEvent);
         if (entry->type == ENTRY_NEED && entry->count == 1)
-            print_line(printer, "NEED(%s);", entry->operands->data.bytes);
+            print_need(printer, entry->operands->data.bytes);
         if (entry->type == ENTRY_CALL)
             version = (uint32_t)max_u64(version, call_rows[entry->call].since);
     }
     if (version > 110)
-        print_line(printer, "NEED(version() >= %" PRIu32 ");", version);
+        print_need(printer, TEXT("version() >= %" PRIu32, version));
 }
 
 bool print_recording(const struct recording *recording, const bool *kept, struct strbuf *code,

@@ -19,6 +19,8 @@ struct printer {
 void print_line(struct printer *printer, const char *format, ...) PRINTF_LIKE(2);
 /* The same for a short statement that sets a kernel's argument. Several in a row share a line. */
 void print_argument(struct printer *printer, const char *statement);
+/* NEED(condition), unless the body has that already. */
+void print_need(struct printer *printer, const char *condition);
 #define TEXT(...) arena_printf(&printer->arena, __VA_ARGS__)
 
 /* Each returns a C expression. */
@@ -34,5 +36,5 @@ const char *unsigned_type(size_t width);
 /* "1, 2, 3", for an array of unsigned elements. */
 const char *spell_elements(struct printer *printer, const struct data *data, size_t width);
 
-/* Adds the statements that put the data at `place`, a `char *`. */
-void print_store(struct printer *printer, const char *place, const struct data *data);
+/* Adds the statements that put the data at `place`, a `char *`. A loop or a memset() goes by `size`. */
+void print_store(struct printer *printer, const char *place, const struct data *data, const char *size);

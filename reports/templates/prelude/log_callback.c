@@ -2,6 +2,9 @@
 static void log_callback(_Atomic cl_int *log, cl_int status)
 {
     static _Atomic cl_int total;
-    if (log)
-        log[1] = status, log[2] = total++, log[0]++;
+    if (!log)
+        return;
+    log[1] = status;
+    log[2] = total++;
+    log[0]++;
 }
