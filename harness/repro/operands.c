@@ -136,7 +136,8 @@ void print_store(struct printer *printer, const char *place, const struct data *
     if (is_whole && width == 1 && !data->step) {
         print_line(printer, "memset(%s, %#" PRIx64 ", %s);", place, first, size);
     } else if (is_whole) {
-        print_line(printer, "for (size_t i = 0; i < %s / %" PRIu64 "; i++)", strchr(size, ' ') ? TEXT("(%s)", size) : size, width);
+        print_line(printer, "for (size_t i = 0; i < %s / %" PRIu64 "; i++)",
+                   strchr(size, ' ') ? TEXT("(%s)", size) : size, width);
         print_line(printer, "    ((%s *)%s)[i] = %s%s;", unsigned_type(width),
                    strchr(place, ' ') ? TEXT("(%s)", place) : place,
                    TEXT(first > UINT16_MAX ? "%#" PRIx64 : "%" PRIu64, first),
