@@ -68,6 +68,23 @@ anchors:
     after: [{check: {buffer: data, equals: 200 + i%2 - 301*(i%100)}}]
   - &narrow {<<: *five, args: [data, {uint: 3}]}
 
+  - &uneven-case
+    <<: *barrier-case
+    file: blocks/uneven_loops.cl
+    scales: group
+    before: [{buffer: {name: data, type: uint, count: group, fill: 0}}]
+    after: [{check: {buffer: data, equals: i%4}}]
+  - &uneven {groups: 1, local: group, args: [data, {uint: 0}]}
+  - &optional-case
+    <<: *barrier-case
+    file: blocks/optional_barriers.cl
+    variants: [{profile: full, group: [1, 6]}]
+    before:
+      - buffer: {name: data, type: uint, count: group, fill: 0}
+      - buffer: {name: choice, type: uint, count: 1, fill: 2}
+    after: [{check: {buffer: data, equals: i+7}}]
+  - &optional {groups: 1, local: group, args: [data, choice, {uint: 4}]}
+
   - &pointer-case
     kind: steps
     file: blocks/private_pointers.cl
@@ -237,6 +254,33 @@ cases:
     name: unreached-divergent-barrier
     about: A barrier has no effect in a branch that depends on the work-item, where none enters it.
     steps: [{launch: {<<: *dead, kernel: divergent_barrier}}]
+
+  - <<: *uneven-case
+    name: unreached-barrier-in-uneven-loop
+    about: Each work-item has its own number of turns in a loop with a barrier that none reaches.
+    variants: [{profile: full, group: [3, 24]}]
+    steps: [{launch: {<<: *uneven, kernel: with_barrier}}]
+
+  - <<: *uneven-case
+    name: untaken-return-in-uneven-loop
+    about: Each work-item has its own number of turns in a loop with a return that none takes, before a barrier.
+    variants: [{profile: full, group: [3, 24]}]
+    steps: [{launch: {<<: *uneven, kernel: with_return}}]
+
+  - <<: *optional-case
+    name: kept-union-in-branch
+    about: A private union keeps its contents across a barrier in a branch.
+    steps: [{launch: {<<: *optional, kernel: array_in_branch}}]
+
+  - <<: *optional-case
+    name: kept-array-in-case
+    about: A private array keeps its contents across a barrier in a case that falls through.
+    steps: [{launch: {<<: *optional, kernel: array_in_case}}]
+
+  - <<: *optional-case
+    name: kept-value-in-case
+    about: A value is kept across a switch in which one case has a barrier and another changes the value.
+    steps: [{launch: {<<: *optional, kernel: value_in_case}}]
 
   - <<: *pointer-case
     name: private-beside-helper
