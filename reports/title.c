@@ -36,6 +36,16 @@ static const char *title_of_crash(const struct result *result, const char *given
                         *symbol ? " in " : "", (int)strcspn(symbol, " ("), symbol, given);
 }
 
+static const char *aftermath(const struct result *result, struct arena *arena)
+{
+    if (result->symptom != SYMPTOM_DEGRADED)
+        return result->symptom == SYMPTOM_HANG ? "the driver hangs" : "data or work is lost";
+    if (*result->signal)
+        return arena_printf(arena, "the driver crashes with %s", result->signal);
+    return *result->code ? arena_printf(arena, "the work ends in %s", result->code)
+                         : "the driver does not recover";
+}
+
 static const char *title_of(const struct result *result, struct arena *arena)
 {
     const char *given = *result->cause ? arena_printf(arena, " for %s", result->cause) : "";
@@ -44,11 +54,13 @@ static const char *title_of(const struct result *result, struct arena *arena)
         return arena_printf(arena, "wrong data%s", given);
     if (!*result->call || result->after_earlier)
         return result->message;
+    if (result->allocations.worst)
+        return arena_printf(arena, "if an allocation in %s fails, %s", result->call,
+                            aftermath(result, arena));
     /* Whatever is known of the cause, such as a checker's report, stands before these words or replaces them.
      */
     const char *death = strstr(result->message, " died of ");
-    if (result->symptom == SYMPTOM_CRASH && death && death < strchrnul(result->message, ':') &&
-        !result->allocations.worst)
+    if (result->symptom == SYMPTOM_CRASH && death && death < strchrnul(result->message, ':'))
         return title_of_crash(result, given, arena);
     if (result->symptom == SYMPTOM_HANG)
         return arena_printf(arena, "%s hangs%s", culprit(result), given);

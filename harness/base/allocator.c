@@ -1,3 +1,6 @@
+/* It would make mmap() another name for mmap64(), and both are defined here. */
+#undef _FILE_OFFSET_BITS
+
 #include "base/allocator.h"
 
 #include <dlfcn.h>
@@ -117,8 +120,10 @@ INTERPOSE(int, posix_memalign, (void **memptr, size_t alignment, size_t size), (
           ENOMEM)
 INTERPOSE(void *, mmap, (void *addr, size_t len, int prot, int flags, int fd, off_t offset),
           (addr, len, prot, flags, fd, offset), len, MAP_FAILED)
+#ifdef __GLIBC__ /* elsewhere it is a macro for mmap */
 INTERPOSE(void *, mmap64, (void *addr, size_t len, int prot, int flags, int fd, off64_t offset),
           (addr, len, prot, flags, fd, offset), len, MAP_FAILED)
+#endif
 /* clang-format on */
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/allocator.h"
 #include "base/strbuf.h"
+#include "device/host_block.h"
 #include "device/session.h"
 #include "device/test.h"
 
@@ -42,13 +43,6 @@ struct injection {
     bool in_event;
     bool spares_probes; /* leave alone the calls whose code the kind judges itself */
     uint64_t seen;      /* matching calls so far */
-};
-
-/* Which end of each block of test_host_memory() touches an unmapped page. */
-enum guard {
-    GUARD_NONE,
-    GUARD_START,
-    GUARD_END
 };
 
 /* Lasts over every start of one test. */

@@ -1,17 +1,12 @@
 /* A test's beginning and end, and what it owns in between. */
 #include "device/state.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 struct host_block {
     struct host_block *older;
-    void *memory;
-    void *pages; /* all that is mapped for it */
-    size_t size;
+    struct host_pages pages;
     bool released;
 };
 
@@ -24,31 +19,22 @@ struct callback_log *test_callback_log(struct test *test)
     return log;
 }
 
-static void *guard(struct test *test, char *pages, size_t mapped, size_t size)
+void *test_host_array(struct test *test, size_t size)
 {
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    if (mprotect(pages, page, PROT_NONE) != 0 || mprotect(pages + mapped - page, page, PROT_NONE) != 0)
-        die("cannot set up a guard page: %s", strerror(errno));
-    char *memory = test->execution->guard == GUARD_START ? pages + page : pages + mapped - page - size;
-    trace_guard(test->session->trace, memory, size);
-    return memory;
+    struct host_block *block = xcalloc(1, sizeof *block);
+    block->pages = host_block_map(size, test->execution->guard, test->session->trace);
+    if (!block->pages.memory)
+        die("cannot set aside %s of host memory", show_bytes(size).text);
+    block->older = test->host_blocks;
+    test->host_blocks = block;
+    recorder_add_region(test, block->pages.memory, max_u64(size, 1), REGION_BLOCK);
+    return block->pages.memory;
 }
 
 void *test_host_memory(struct test *test, size_t size)
 {
-    struct host_block *block = xcalloc(1, sizeof *block);
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size = max_u64(size, 1);
-    block->size = test->execution->guard ? capped_sum(round_up(size, page), 2 * page) : size;
-    block->pages =
-        mmap(NULL, block->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (block->pages == MAP_FAILED)
-        die("cannot set aside %s of host memory", show_bytes(size).text);
-    block->memory = test->execution->guard ? guard(test, block->pages, block->size, size) : block->pages;
-    block->older = test->host_blocks;
-    test->host_blocks = block;
-    recorder_add_region(test, block->memory, size, REGION_BLOCK);
-    return block->memory;
+    return test_host_array(
+        test, test->execution->guard == GUARD_END ? round_up(max_u64(size, 1), sizeof(cl_long16)) : size);
 }
 
 static void free_host_blocks(struct test *test, bool all)
@@ -60,9 +46,9 @@ static void free_host_blocks(struct test *test, bool all)
             continue;
         }
         *link = block->older;
-        recorder_end_region(test, block->memory);
+        recorder_end_region(test, block->pages.memory);
         if (!test->outcome.abandoned)
-            munmap(block->pages, block->size);
+            munmap(block->pages.start, block->pages.size);
         free(block);
     }
     test->released_host_bytes = 0;
@@ -71,10 +57,10 @@ static void free_host_blocks(struct test *test, bool all)
 void test_release_host_memory(struct test *test, void *memory)
 {
     struct host_block *block = test->host_blocks;
-    while (block->memory != memory)
+    while (block->pages.memory != memory)
         block = block->older;
     block->released = true;
-    test->released_host_bytes += round_up(block->size, (uint64_t)sysconf(_SC_PAGESIZE));
+    test->released_host_bytes += block->pages.size;
     if (test->released_host_bytes < 4 * MIB)
         return;
     test_finish(test);

@@ -7,10 +7,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 struct replay {
     struct session *session;
+    enum guard guard;
     struct object *nodes; /* the handle of memory is its address */
     struct arena arena;
     cl_int judged; /* the first error of the calls that are judged */
@@ -73,10 +73,9 @@ static bool make_entry(struct replay *replay, const struct entry *entry)
         clock_sleep((double)first->number / 1e6);
     if (entry->type != ENTRY_HOST_MEMORY)
         return true;
-    void *memory = mmap(NULL, first->number + 1, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *memory = host_block_map(first->number, replay->guard, replay->session->trace).memory;
     replay->nodes[entry->made] = (struct object){OBJECT_ADDRESS, .handle = memory};
-    return memory != MAP_FAILED;
+    return memory != NULL;
 }
 
 static cl_int first_error(struct replay *replay, const struct recording *recording)
@@ -121,9 +120,10 @@ static bool holds(struct replay *replay, const struct entry *check)
     return isnan(bounds[0]) ? isnan(got) : bounds[0] <= got && got <= bounds[1];
 }
 
-bool replay_fails(struct session *session, const struct recording *recording, const bool *kept)
+bool replay_fails(struct session *session, const struct recording *recording, const bool *kept,
+                  enum guard guard)
 {
-    struct replay replay = {.session = session};
+    struct replay replay = {.session = session, .guard = guard};
     replay.nodes = arena_alloc(&session->arena, recording->node_count, sizeof *replay.nodes);
     replay.nodes[NODE_PLATFORM] = session->platform;
     replay.nodes[NODE_DEVICE] = session->device;

@@ -23,8 +23,11 @@ const struct device_info *test_device(const struct test *test);
 /* Scratch memory that lasts as long as the test. */
 struct arena *test_arena(struct test *test);
 /* Page-aligned and zeroed, for data that the driver is given. It outlives the test's OpenCL objects. With
- * `guard_pages: end` it ends at a page instead, and is only as aligned as its size. */
+ * `guard_pages: end` it is aligned only for the largest vector type. */
 void *test_host_memory(struct test *test, size_t size);
+/* The same for an array whose size the case chose: it then ends right at the guard page, however that aligns
+ * it. */
+void *test_host_array(struct test *test, size_t size);
 /* Says that every object which was given this memory has been released. Once a few MiB have come together,
  * it waits for the test's commands, if no user event is in the way, and frees them. */
 void test_release_host_memory(struct test *test, void *memory);

@@ -102,9 +102,19 @@ void repro_template(struct repro *repro, const char *path, const char *choices)
     }
 }
 
+/* A piece in hang/ or guard/ stands in for the usual one. */
+static const char *piece_text(const struct embedded_file *piece, const char *name, const struct repro *repro)
+{
+    if (strcmp(name, "BEFORE.c") == 0 && repro->failure->symptom == SYMPTOM_HANG)
+        return embedded_text(PRELUDE "hang/BEFORE.c");
+    if (strcmp(name, "host_memory.c") == 0 && repro->failure->guard)
+        return embedded_text(PRELUDE "guard/host_memory.c");
+    return piece->text;
+}
+
 /* Appends the pieces that `code` names, each after those that it names itself. `taken` has a flag for each
- * embedded file. For a hang, a piece in hang/ stands in for the usual one. */
-static void add_pieces(struct strbuf *out, const char *code, bool *taken, bool for_hang)
+ * embedded file. */
+static void add_pieces(struct strbuf *out, const char *code, bool *taken, const struct repro *repro)
 {
     for (size_t i = 0; embedded_files[i].path; i++) {
         const struct embedded_file *piece = &embedded_files[i];
@@ -114,9 +124,8 @@ static void add_pieces(struct strbuf *out, const char *code, bool *taken, bool f
         if (!names(code, name, strcspn(name, ".")))
             continue;
         taken[i] = true;
-        const char *text =
-            for_hang && strcmp(name, "BEFORE.c") == 0 ? embedded_text(PRELUDE "hang/BEFORE.c") : piece->text;
-        add_pieces(out, text, taken, for_hang);
+        const char *text = piece_text(piece, name, repro);
+        add_pieces(out, text, taken, repro);
         const bool follows_function = out->length > 1 && out->data[out->length - 2] == '}';
         strbuf_printf(out, "%s%s", follows_function || strstr(text, "\n{") ? "\n" : "", text);
     }
@@ -179,6 +188,28 @@ static void add_heading(struct strbuf *out, const struct repro *repro)
         out, ";\nstatic cl_device_id device;\nstatic cl_context context;\nstatic cl_command_queue queue;\n");
 }
 
+/* Turns each use of the call whose allocations are to fail into a FAILING() one. */
+static void add_failing_calls(struct strbuf *out, const struct repro *repro, bool *taken)
+{
+    const struct repro_failure *failure = repro->failure;
+    const char *call = failure->failing_call;
+    const bool is_any = strcmp(call, "any") == 0;
+    add_pieces(out, "FAILING", taken, repro);
+    for (const struct call_row *row = call_rows; row < call_rows + CALL_COUNT; row++) {
+        const bool is_in_prelude = row == &call_rows[CALL_clCreateContext] ||
+                                   row == &call_rows[CALL_clCreateCommandQueue] ||
+                                   row == &call_rows[CALL_clSetKernelArg];
+        const bool is_made = is_in_prelude || names(strbuf_text(&repro->code), row->name, strlen(row->name));
+        if (row->returns != OBJECT_NOTHING && (is_any ? is_made : strcmp(row->name, call) == 0))
+            strbuf_printf(out, "#define %s(...) FAILING(%s(__VA_ARGS__))\n", row->name, row->name);
+    }
+    strbuf_printf(out,
+                  "#define NTH_SEEN %" PRIu64 "\n#define NEW_CONTEXT %d /* for each run */\n"
+                  "/* Beside wrong data and hangs: */\n#define ERROR_COUNTS %d\n#define CRASH_COUNTS %d\n",
+                  failure->allocation, is_any || strcmp(call, "clCreateContext") == 0, failure->error_counts,
+                  failure->crash_counts);
+}
+
 static char *assemble(const struct repro *repro, const char *data_file)
 {
     struct arena arena = {0};
@@ -194,13 +225,19 @@ static char *assemble(const struct repro *repro, const char *data_file)
     add_heading(&out, repro);
     if (data_file)
         strbuf_printf(&out, "#define DATA_FILE \"%s\"\n", data_file);
-    const bool for_hang = repro->failure->symptom == SYMPTOM_HANG;
-    add_pieces(&pieces, code, taken, for_hang);
-    strbuf_add(&main_function,
-               "int main(int argc, char **argv)\n{\n    open_device(argc > 1 ? argv[1] : NULL);\n");
+    if (repro->failure->guard)
+        strbuf_printf(&out, "#define GUARD_AT_END %d\n", repro->failure->guard == GUARD_END);
+    const bool fails_allocation = repro->failure->allocation > 0;
+    if (fails_allocation)
+        add_failing_calls(&pieces, repro, taken);
+    add_pieces(&pieces, code, taken, repro);
+    strbuf_printf(&main_function,
+                  "int main(int argc, char **argv)\n{\n%s    open_device(argc > 1 ? argv[1] : NULL);\n",
+                  fails_allocation ? "    fail_each_allocation();\n" : "");
     add_symbols(&out, &main_function, arena_printf(&arena, "%s%s", strbuf_text(&pieces), code));
-    strbuf_add(&main_function, "    reproduce();\n    END(0, \"PASS\");\n}\n");
-    add_pieces(&pieces, strbuf_text(&main_function), taken, for_hang);
+    strbuf_add(&main_function, fails_allocation ? "    run_with_failure(reproduce);\n}\n"
+                                                : "    reproduce();\n    END(0, \"PASS\");\n}\n");
+    add_pieces(&pieces, strbuf_text(&main_function), taken, repro);
     strbuf_printf(&out, "%s%s\n%s", strbuf_text(&pieces), code, strbuf_text(&main_function));
 
     strbuf_release(&pieces);

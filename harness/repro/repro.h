@@ -15,6 +15,7 @@
  *   device_number(query), device_text(query), max_work_items(axis), kernel_limit(kernel), version(), ... */
 #pragma once
 
+#include "device/host_block.h"
 #include "model/observation.h"
 #include "model/spec.h"
 
@@ -22,6 +23,13 @@
 struct repro_failure {
     const char *message; /* one line on what was seen */
     enum symptom symptom;
+    enum guard guard;
+    /* With `fail_allocation`: the one that failed, and what counts as the defect beside wrong data and hangs.
+     */
+    uint64_t allocation;
+    const char *failing_call;
+    bool error_counts;
+    bool crash_counts;
 };
 
 struct repro {

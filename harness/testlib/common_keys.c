@@ -150,6 +150,17 @@ bool validate_common_keys(struct param keys, struct param *where, struct strbuf 
     return true;
 }
 
+enum guard guard_of(const struct spec *spec)
+{
+    const struct param guard = param_at((struct param){.value = spec->keys}, "guard_pages");
+    return param_present(guard) ? (enum guard)(GUARD_START + as_choice(guard)) : GUARD_NONE;
+}
+
+const char *failing_call_of(const struct spec *spec)
+{
+    return as_text(param_at(param_at((struct param){.value = spec->keys}, "fail_allocation"), "call"));
+}
+
 static bool has_feature(const struct device_info *device, enum feature wanted)
 {
     const bool has[] = {

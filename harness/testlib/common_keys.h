@@ -1,6 +1,7 @@
 /* What a case of any kind may say. */
 #pragma once
 
+#include "device/host_block.h"
 #include "device/test.h"
 #include "model/kind.h"
 #include "model/spec.h"
@@ -13,6 +14,10 @@ enum {
 extern const struct key common_keys[];
 /* As a kind's `validate`. */
 bool validate_common_keys(struct param keys, struct param *where, struct strbuf *error);
+
+/* These two need no device. The second is NULL without `fail_allocation`. */
+enum guard guard_of(const struct spec *spec);
+const char *failing_call_of(const struct spec *spec);
 
 /* Appends what the device lacks of the test's `needs`, and returns whether it lacks nothing. */
 bool needs_are_met(struct param keys, const struct device_info *device, struct strbuf *reason);

@@ -42,9 +42,8 @@ static struct injection injection_of(struct param inject)
 
 struct execution execution_of(const struct job *job, struct param keys, struct arena *arena)
 {
-    const struct param guard = param_at(keys, "guard_pages");
     return (struct execution){
-        .guard = param_present(guard) ? (enum guard)(GUARD_START + as_choice(guard)) : GUARD_NONE,
+        .guard = guard_of(job->spec),
         .policy = policy_of(param_at(keys, "retry"), arena),
         .injection = injection_of(param_at(keys, "inject")),
         .rule = stated_rule(keys, job->spec->kind->rule),

@@ -107,11 +107,11 @@ static struct result *run_spec(struct session *session, const struct job *job)
     return result;
 }
 
-static struct result *replay(struct session *session, int file, const struct replay_choice *choice)
+static struct result *replay(struct session *session, int file, const struct job *job)
 {
     struct recording recording;
-    const bool *kept = recording_choose(&recording, file, choice);
-    const bool fails = kept && replay_fails(session, &recording, kept);
+    const bool *kept = recording_choose(&recording, file, &job->replay);
+    const bool fails = kept && replay_fails(session, &recording, kept, guard_of(job->spec));
     struct result *result = result_observed(fails ? recording.symptom : SYMPTOM_NONE, "replayed");
     result->tainted = true;
     recording_release(&recording);
@@ -127,7 +127,7 @@ struct result *run_test(struct session *session, const struct job *job)
         return result_observed(SYMPTOM_MISTAKE, "cannot open the recording");
     const bool replays = job->replay.entries && *job->replay.entries;
     session_record(session, replays ? 0 : file);
-    struct result *result = replays ? replay(session, file, &job->replay) : run_spec(session, job);
+    struct result *result = replays ? replay(session, file, job) : run_spec(session, job);
     session_record(session, 0);
     close(file);
     return result;

@@ -68,7 +68,7 @@ static struct argument bind_memory(struct interpreter *interpreter, const struct
     const size_t unit = operand->element->size;
     const size_t size = unit * max_u64(operand->count, 1);
     if (!*memory)
-        *memory = test_host_memory(interpreter->test, size);
+        *memory = test_host_array(interpreter->test, size);
     if (operand->form == OPERAND_RESULT)
         memset(*memory, POISON_BYTE, size);
     for (size_t k = 0; k < operand->count; k++)

@@ -105,7 +105,7 @@ void *run_host_memory(struct interpreter *interpreter, const struct step *step, 
     const bool varies = key && values_vary(param_at(step->keys, key));
     /* The last round's command may not have taken its data yet. */
     if (is_new || (varies && !step->blocking))
-        kept->memory = test_host_memory(interpreter->test, max_u64(step->host_size, 1));
+        kept->memory = test_host_array(interpreter->test, max_u64(step->host_size, 1));
     if (key && (is_new || varies))
         run_generate(interpreter, param_at(step->keys, key), step->subject->element, first, step->host_size,
                      kept->memory);

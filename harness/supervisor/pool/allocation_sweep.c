@@ -1,6 +1,7 @@
 #include "supervisor/pool/allocation_sweep.h"
 
 #include "base/escape.h"
+#include "model/backtrace.h"
 #include "model/judge.h"
 
 #include <math.h>
@@ -39,7 +40,9 @@ static const struct {
 void allocation_sweep_begin(struct allocation_sweep *sweep, const struct pool_job *job)
 {
     allocation_sweep_release(sweep);
-    sweep->is_active = job->fails_allocations;
+    if (!job->fails_allocations)
+        return;
+    sweep->is_active = true;
     sweep->tries_suspect = job->suspect.allocation && !job->only_allocation;
     sweep->allocation = job->only_allocation ? job->only_allocation : job->suspect.allocation;
 }
@@ -89,7 +92,7 @@ static const char *site_of(struct text_list backtrace, struct arena *arena)
     for (size_t i = 0, taken = 0; i < backtrace.count && taken < SITE_FRAMES; i++) {
         /* A frame reads "#2 library+0x1f symbol". */
         const char *frame = backtrace.items[i] + strcspn(backtrace.items[i], " ");
-        if (!strstr(frame, " libc.so") && !strstr(frame, " libstdc++.so"))
+        if (!frame_is_runtime(backtrace.items[i]))
             site = arena_printf(arena, "%s%s%.*s", site, taken++ ? " <" : "",
                                 1 + (int)strcspn(frame + 1, " "), frame);
     }
@@ -109,9 +112,11 @@ static struct result *verdict_on(const struct result *seen, enum aftermath after
     struct arena *arena = &result->arena;
     result->allocations.worst = note->failed;
     result->message =
-        arena_printf(arena, "after allocation %" PRIu64 " of %s (%s) was made to fail, %s",
-                     result->allocations.worst, call, show_bytes(note->size).text, seen->message);
+        arena_printf(arena, "after allocation %" PRIu64 " (%s) in %s was made to fail, %s",
+                     result->allocations.worst, show_bytes(note->size).text, call, seen->message);
     result->call = arena_strdup(arena, call);
+    /* The error that followed, if it was one. */
+    result->code = arena_strdup(arena, strcmp(seen->code, "CL_SUCCESS") == 0 ? "" : seen->code);
     result->signal = arena_strdup(arena, seen->signal);
     result->group = seen->group;
     result_copy_evidence(result, seen);
@@ -148,8 +153,6 @@ static void tally(struct allocation_sweep *sweep, const struct pool_job *job, co
 
 static struct result *finish(struct allocation_sweep *sweep, struct result *result)
 {
-    if (result == sweep->worst)
-        sweep->worst = NULL;
     result->seconds = sweep->seconds;
     result->bytes_checked = sweep->bytes_checked;
     allocation_sweep_release(sweep);
@@ -162,6 +165,7 @@ static struct result *conclude(struct allocation_sweep *sweep)
         return finish(sweep,
                       result_observed(SYMPTOM_UNSUPPORTED, "the driver did not repeat its allocations"));
     struct result *result = sweep->worst;
+    sweep->worst = NULL;
     const uint64_t *counts = sweep->counts;
     result->allocations = (struct allocation_counts){sweep->made,
                                                      result->allocations.worst,
@@ -201,7 +205,7 @@ static bool stands_alone(const struct allocation_sweep *sweep, const struct pool
     return result->verdict != VERDICT_PASS && !was_not_reached;
 }
 
-/* The allocation that was the worst last time is not now, so all are tried again. */
+/* The allocation that was the worst last time is not now, so the others are tried. */
 static void start_over(struct allocation_sweep *sweep)
 {
     const double seconds = sweep->seconds;
@@ -234,9 +238,12 @@ struct result *allocation_sweep_learn(struct allocation_sweep *sweep, const stru
         take_choice(sweep, note);
     result_free(result);
 
-    if (sweep->tries_suspect && (!sweep->worst || sweep->worst->verdict != job->suspect.verdict))
+    /* A rerun only has to meet the failure again, and a recording must end with it. */
+    const bool is_confirmed =
+        job->suspect.allocation && sweep->worst && sweep->worst->verdict == job->suspect.verdict;
+    if (sweep->tries_suspect && !is_confirmed)
         start_over(sweep);
-    else if (sweep->next < sweep->chosen_count)
+    else if (!is_confirmed && sweep->next < sweep->chosen_count)
         sweep->allocation = sweep->chosen[sweep->next++];
     else
         return conclude(sweep);

@@ -211,7 +211,7 @@ static bool next_for_reproducer(struct finding *finding, struct job_sequence *se
     const bool has_time = finding->run->request->shrink_time > 0 && clock_now() < finding->deadline;
     if (finding->reproducer.stage == REPRODUCER_RECORD)
         sequence->deadline = 0;
-    return !needs_earlier_tests(finding) && !failure->over_budget && !sequence->job.fails_allocations &&
+    return !needs_earlier_tests(finding) && !failure->over_budget &&
            reproducer_next(&finding->reproducer, &sequence->job, failure, has_time);
 }
 

@@ -2,6 +2,7 @@
 
 #include "repro/repro.h"
 #include "supervisor/triage/signature.h"
+#include "testlib/common_keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,25 @@ enum {
     MOST_TRIES = 40,
     MOST_ENTRIES_READ = 500000 /* in the search for a choice, during which the supervisor does nothing else */
 };
+
+/* A failed allocation is the reproducer's own doing. Unless a check is needed, it makes the calls of a run in
+ * which none failed, since those can be repeated. */
+static bool records_clean_run(const struct result *failure)
+{
+    return failure->allocations.worst && (failure->verdict != VERDICT_FAIL || *failure->code);
+}
+
+static struct repro_failure failure_of(const struct spec *spec, const struct result *result,
+                                       enum symptom symptom)
+{
+    return (struct repro_failure){result->message,
+                                  symptom,
+                                  guard_of(spec),
+                                  result->allocations.worst,
+                                  failing_call_of(spec),
+                                  .error_counts = *result->code != '\0',
+                                  .crash_counts = result->verdict == VERDICT_WARN && !*result->code};
+}
 
 /* The entries that the choice leads to, in the same form. NULL where the recording cannot be read. */
 static char *complete(struct reproducer *reproducer, struct replay_choice choice, bool *can_be_judged)
@@ -69,7 +89,8 @@ bool reproducer_next(struct reproducer *reproducer, struct pool_job *job, const 
         reproducer->file = memfd_create("clconform-recording", MFD_CLOEXEC);
         reproducer->has_file = reproducer->file >= 0;
         reproducer->best =
-            (struct replay_choice){.symptom = failure->symptom, .is_builtin = !job->spec->file};
+            (struct replay_choice){.symptom = records_clean_run(failure) ? SYMPTOM_CRASH : failure->symptom,
+                                   .is_builtin = !job->spec->file};
         snprintf(reproducer->path, sizeof reproducer->path, "/proc/%d/fd/%d", getpid(), reproducer->file);
     }
     if (!reproducer->has_file || reproducer->job_count++ >= MOST_TRIES ||
@@ -77,7 +98,8 @@ bool reproducer_next(struct reproducer *reproducer, struct pool_job *job, const 
         return false;
     job->recording = reproducer->path;
     job->replay = reproducer->candidate;
-    job->expects_hang = failure->symptom == SYMPTOM_HANG;
+    job->fails_allocations &= !records_clean_run(failure);
+    job->expects_hang = failure->symptom == SYMPTOM_HANG && !failure->allocations.worst;
     job->demand.alone |= failure->symptom == SYMPTOM_REFUSED;
     return true;
 }
@@ -86,15 +108,18 @@ static void learn_recording(struct reproducer *reproducer, const struct result *
                             const struct result *result)
 {
     bool can_be_judged = false;
-    const bool is_same = result && (result_went_wrong(failure) ? same_symptom(failure, result)
-                                                               : result->symptom == failure->symptom);
+    const bool is_clean = records_clean_run(failure);
+    const bool is_same = result && (is_clean                     ? result->verdict == VERDICT_PASS
+                                    : result_went_wrong(failure) ? same_symptom(failure, result)
+                                                                 : result->symptom == failure->symptom);
     if (is_same) {
-        reproducer->recorded = result_copy(result);
+        reproducer->recorded = result_copy(is_clean ? failure : result);
         reproducer->best.entries = complete(reproducer, reproducer->best, &can_be_judged);
     }
     if (is_same || reproducer->job_count >= MOST_RECORDINGS)
-        reproducer->stage =
-            reproducer->best.entries && can_be_judged ? REPRODUCER_TRY_LEAST : REPRODUCER_DONE;
+        reproducer->stage = reproducer->best.entries && can_be_judged && !failure->allocations.worst
+                                ? REPRODUCER_TRY_LEAST
+                                : REPRODUCER_DONE;
     reproducer->run_length = reproducer->best.entries ? divide_up(strlen(reproducer->best.entries), 2) : 0;
 }
 
@@ -137,8 +162,7 @@ static char *write_from_recording(struct reproducer *reproducer, const struct po
     struct recording recording;
     struct repro_data data = {0};
     const bool *kept = recording_choose(&recording, reproducer->file, &reproducer->best);
-    const struct repro_failure failure = {.message = reproducer->recorded->message,
-                                          .symptom = recording.symptom};
+    const struct repro_failure failure = failure_of(job->spec, reproducer->recorded, recording.symptom);
     char *source =
         kept ? repro_from_recording(job->spec, &job->device->info, &failure, &recording, kept, &data) : NULL;
     if (!source)
@@ -156,10 +180,9 @@ static char *write_from_recording(struct reproducer *reproducer, const struct po
 void reproducer_write(struct reproducer *reproducer, const struct pool_job *job,
                       const struct job_outcome *failure, struct output *output, struct record *finding)
 {
-    const struct result *result = failure->result;
+    const struct repro_failure seen = failure_of(job->spec, failure->result, failure->result->symptom);
     char *source = job->spec->kind->reproduce
-                       ? repro_from_template(job->spec, &job->device->info, job->seed,
-                                             &(struct repro_failure){result->message, result->symptom})
+                       ? repro_from_template(job->spec, &job->device->info, job->seed, &seen)
                        : write_from_recording(reproducer, job, output, finding);
     if (source)
         finding->finding.reproducer = arena_strdup(&finding->arena, source);

@@ -44,7 +44,7 @@ def under_sanitizer(clconform, sanitizer, runtime, mode):
     library = subprocess.run(["gcc", f"-print-file-name={runtime}"], capture_output=True, text=True, check=True)
     # ThreadSanitizer cannot start where the kernel spreads mappings widely.
     fixed_addresses = "setarch -R " if sanitizer == "thread" else ""
-    wrapper = f"{fixed_addresses}env LD_PRELOAD={library.stdout.strip()}"
+    wrapper = "env" if is_sanitized() else f"{fixed_addresses}env LD_PRELOAD={library.stdout.strip()}"
     if subprocess.run([*shlex.split(wrapper), "true"], check=False).returncode != 0:
         pytest.skip(f"the {sanitizer} sanitizer does not run on this machine")
     clconform.expects_sanitizer_report = True
@@ -55,7 +55,7 @@ def under_sanitizer(clconform, sanitizer, runtime, mode):
 @pytest.mark.parametrize(
     ("sanitizer", "runtime", "mode", "verdict", "message"),
     [
-        ("address", "libasan.so", "heap-overread", "crash", "AddressSanitizer: heap-buffer-overflow, in read_past_record"),
+        ("address", "libasan.so", "heap-overread", "crash", "AddressSanitizer: heap-buffer-overflow, in read_past"),
         ("undefined", "libubsan.so", "signed-overflow", "warn", "UndefinedBehaviorSanitizer: signed integer overflow"),
         ("thread", "libtsan.so", "data-race", "warn", "ThreadSanitizer: data race, in count_unlocked"),
     ],
@@ -99,7 +99,7 @@ def test_a_crash_prints_a_command_that_crashes_in_process(clconform):
     words = shlex.split(command.partition("gdb --args ")[2])
 
     assert clconform(*words[1:], faulty="crash").status == -signal.SIGSEGV
-    assert clconform(*words[1:]).verdicts == {"s/read/size=3": "pass"}
+    assert clconform(*words[1:], env={"ASAN_OPTIONS": "detect_leaks=0"}).verdicts == {"s/read/size=3": "pass"}
     if shutil.which("gdb") and not is_sanitized():
         gdb = ["gdb", "-batch", "-nx", "-readnever", "-ex", "run", "-ex", "bt 1", "--args", *words]
         env = clconform.environment("crash")

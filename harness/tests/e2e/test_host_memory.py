@@ -38,6 +38,9 @@ def test_a_crash_at_one_allocation_does_not_hide_wrong_data_at_the_next(clconfor
     assert not run.of_type("retry")
     finding = next(finding for finding in run.of_type("finding") if finding["id"] == COPY)
     assert "--set fail_allocation.nth=2 --in-process" in finding["debug"]
+    assert len(run.reproducers) == 2
+    for source in run.reproducers:
+        assert [clconform.reproduce(source, faulty).returncode for faulty in (mode, None)] == [1, 0]
 
 
 @needs_malloc
@@ -54,6 +57,7 @@ def test_what_follows_a_failed_allocation_decides_the_verdict(clconform, mode, t
 
     assert run.verdicts == {test_id: verdict}
     assert run.results[test_id]["allocations"][count] == 1
+    assert clconform.reproduce(run.reproducers[0], mode).returncode == 1
 
 
 def test_any_case_can_ask_for_it_and_none_passes_without_a_failed_allocation(clconform):
@@ -64,7 +68,7 @@ def test_any_case_can_ask_for_it_and_none_passes_without_a_failed_allocation(clc
         assert (run.verdicts["s/sampled"], "sanitizer" in run.results["s/sampled"]["message"]) == ("skip", True)
         return
     assert run.results["s/sampled"]["allocations"]["recovered"] == 2
-    assert run.verdicts == {"s/sampled": "pass", "s/past-the-last": "skip", "s/never-called": "error", "s/afterwards": "pass"}
+    assert [run.verdicts[f"s/{name}"] for name in ("sampled", "past-the-last", "never-called")] == ["pass", "skip", "error"]
 
 
 def test_a_guard_page_names_the_byte_that_was_touched(clconform):

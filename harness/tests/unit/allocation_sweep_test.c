@@ -57,13 +57,13 @@ Test(allocation_sweep, the_worst_ending_is_the_verdict)
     }
 }
 
-Test(allocation_sweep, a_rerun_tries_all_only_where_the_failure_has_moved)
+Test(allocation_sweep, a_rerun_tries_others_only_where_the_failure_has_moved)
 {
     for (uint64_t last_time = 2; last_time <= 3; last_time++) {
         size_t jobs = 0;
         struct result *result = sweep_of(".cd.", (struct suspect){last_time, VERDICT_FAIL}, &jobs);
         cr_expect_eq(result->allocations.worst, 3);
-        cr_expect_eq(jobs, last_time == 3 ? 1 : 6);
+        cr_expect_eq(jobs, last_time == 3 ? 1 : 5);
         cr_expect_eq(result->allocations.crashed, last_time == 3 ? 0 : 1);
         result_free(result);
     }

@@ -96,7 +96,7 @@ static void run_buffer(struct interpreter *interpreter, const struct step *step)
     void *memory = NULL;
     if ((made->flags & HOST_POINTER_FLAGS) && test_ok(interpreter->test)) {
         memory = run_handle(interpreter, made)->lent =
-            test_host_memory(interpreter->test, max_u64(made->size, 1));
+            test_host_array(interpreter->test, max_u64(made->size, 1));
         run_generate(interpreter, param_at(step->keys, "fill"), made->element, 0, made->size, memory);
     }
     run_handle(interpreter, made)->buffer = buffer_create(interpreter->test, made->flags, made->size, memory);

@@ -131,7 +131,7 @@ static void run_fill(struct interpreter *interpreter, const struct step *step)
     struct kept *kept = &interpreter->kept[step->index];
     const void *pattern = run_host_memory(interpreter, step, "pattern", 0);
     if (pattern && !kept->pattern)
-        kept->pattern = test_host_memory(interpreter->test, max_u64(step->host_size, 1));
+        kept->pattern = test_host_array(interpreter->test, max_u64(step->host_size, 1));
     if (pattern)
         recorder_store(interpreter->test, memcpy(kept->pattern, pattern, step->host_size), step->host_size);
     struct order order = run_order(interpreter, step);

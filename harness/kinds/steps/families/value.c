@@ -69,7 +69,7 @@ static void run_host(struct interpreter *interpreter, const struct step *step)
     if (!test_ok(interpreter->test))
         return;
     if (!handle->memory || size > handle->size)
-        handle->memory = test_host_memory(interpreter->test, size);
+        handle->memory = test_host_array(interpreter->test, size);
     handle->size = size;
     if (param_present(param_at(step->keys, "fill")))
         run_generate(interpreter, param_at(step->keys, "fill"), element, 0, size, handle->memory);

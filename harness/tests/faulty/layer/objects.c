@@ -51,7 +51,9 @@ static void *track(struct faulty_object fields)
     object->references = 1;
     pthread_mutex_lock(&lock);
     /* Twice, as in faulty_resize(). */
-    if (!tsearch(object, &tree, by_handle) && !tsearch(object, &tree, by_handle))
+    const bool is_stored = tsearch(object, &tree, by_handle);
+
+    if (!is_stored && !tsearch(object, &tree, by_handle))
         faulty_abort("no memory for the layer's records");
     if (object->parent)
         object->parent->references++;

@@ -11,7 +11,7 @@ static volatile int counter;
 static cl_int read_past_record(struct faulty_command *command)
 {
     if (command->type == CL_COMMAND_COPY_BUFFER) {
-        char *volatile record = calloc(1, 13);
+        uint8_t *volatile record = calloc(1, 13);
 
         counter = record[13];
         free(record);
