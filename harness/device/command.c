@@ -178,6 +178,10 @@ void commands_drain(struct test *test)
         struct trace_call *finish = trace_begin(trace, "clFinish", "");
         trace_end(trace, finish, clFinish(queue->handle));
     }
+    /* Those of a released queue may still use the test's host memory. */
+    for (size_t i = 0; i < test->command_count; i++)
+        if (!test->commands[i].queue)
+            wait_for(test, test->commands[i]);
     retire(test, RETIRE_SUCCESSES);
 }
 
