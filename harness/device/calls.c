@@ -154,3 +154,12 @@ size_t parameter_named(enum call_id id, const char *name)
             return i;
     return MOST_PARAMETERS;
 }
+
+const char *parameter_label(const struct call_parameter *parameter)
+{
+    if (parameter->type == PARAMETER_BLOCKING)
+        return "blocking";
+    if (strcmp(parameter->name, "command_queue") == 0)
+        return "queue";
+    return strcmp(parameter->name, "event_wait_list") == 0 ? "wait" : parameter->name;
+}

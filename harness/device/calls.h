@@ -132,6 +132,8 @@ enum call_id call_named(const char *name);
 /* The index of the first parameter with this type or name, or MOST_PARAMETERS. */
 size_t parameter_of_type(enum call_id id, enum parameter_type type);
 size_t parameter_named(enum call_id id, const char *name);
+/* Its key in a `steps` case. */
+const char *parameter_label(const struct call_parameter *parameter);
 
 /* Whether the call enqueues a command. */
 static inline bool call_is_command(enum call_id id)

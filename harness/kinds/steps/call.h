@@ -39,8 +39,6 @@ struct call_step {
 };
 
 /* call_read.c */
-/* The step's key for a parameter. */
-const char *parameter_label(const struct call_parameter *parameter);
 void read_operands(struct reader *reader, struct step *step, struct call_step *call);
 /* The type's name may also be `size_t` or `pointer`. */
 const struct element *read_element(struct reader *reader, struct param name);

@@ -17,15 +17,6 @@ static const uint32_t variables_of[OBJECT_TYPE_COUNT] = {
     [OBJECT_EVENT] = TYPE_BIT(VARIABLE_EVENT),
 };
 
-const char *parameter_label(const struct call_parameter *parameter)
-{
-    if (parameter->type == PARAMETER_BLOCKING)
-        return "blocking";
-    if (strcmp(parameter->name, "command_queue") == 0)
-        return "queue";
-    return strcmp(parameter->name, "event_wait_list") == 0 ? "wait" : parameter->name;
-}
-
 const struct operand *operand_named(const struct call_step *call, const char *name)
 {
     return &call->operands[parameter_named(call->id, name)];
