@@ -150,7 +150,7 @@ static bool reaches_host(const struct call *call)
 static void record_numbers(struct interpreter *interpreter, const struct operand *operands,
                            const struct argument *arguments, size_t count, bool may_vary)
 {
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count && arguments; k++)
         if (operands[k].form == OPERAND_NUMBER && operands[k].formula)
             record_argument(interpreter, operands[k].formula, arguments[k].number, may_vary);
         else if (operands[k].form == OPERAND_LIST)
