@@ -18,7 +18,8 @@
 
 struct object;
 
-/* calls.h says which fields each type of parameter reads. */
+/* calls.h says which fields each type of parameter reads. A list of binaries may also have the program that
+ * they came from as its `object`. A reproducer then asks its own driver for them. */
 struct argument {
     uint64_t number;
     struct object *object;

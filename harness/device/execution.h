@@ -45,6 +45,17 @@ struct injection {
     uint64_t seen;      /* matching calls so far */
 };
 
+/* How each program of a test gets from its source to an executable. */
+enum route {
+    ROUTE_SOURCE,
+    ROUTE_BINARY,
+    ROUTE_LINKED,
+    ROUTE_LIBRARY
+};
+
+/* By `enum route`, then NULL. */
+extern const char *const route_names[];
+
 /* Lasts over every start of one test. */
 struct execution {
     struct retry_policy policy;
@@ -52,6 +63,7 @@ struct execution {
     struct allocation_watch *watch; /* or NULL: is asked about each allocation in `watched_call` */
     const char *watched_call;       /* NULL for any */
     enum guard guard;
+    enum route route;
     struct rule rule;
     struct rule case_rule;
     uint64_t budget;

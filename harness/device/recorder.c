@@ -188,7 +188,7 @@ static struct operand operand_of(struct test *test, const struct call *call,
 {
     struct recorder *recorder = recorder_of(test);
     const enum parameter_type type = parameter->type;
-    if (argument->items) {
+    if (argument->items && !argument->object) {
         struct operand *items = arena_alloc(&recorder->arena, argument->count + 1, sizeof *items);
         const struct call_parameter of_pointers = {.type = type == PARAMETER_VALUE ? PARAMETER_POINTER : type,
                                                    .name = ""};

@@ -130,6 +130,12 @@ static inline bool is_call(const struct entry *entry, enum call_id id)
     return entry->type == ENTRY_CALL && entry->call == id;
 }
 
+/* The program whose binaries the entry loads, or NODE_NONE where it has them as data or is another call. */
+static inline uint32_t reloaded_program(const struct entry *entry)
+{
+    return is_call(entry, CALL_clCreateProgramWithBinary) ? entry->operands[4].node : NODE_NONE;
+}
+
 static inline bool is_command(const struct entry *entry)
 {
     return entry->type == ENTRY_CALL && call_is_command(entry->call);

@@ -40,6 +40,21 @@ static struct argument argument_of(struct replay *replay,
                              .count = items ? operand->count : operand->number};
 }
 
+/* Gives a clCreateProgramWithBinary the binary that the program has in this process. */
+static void fetch_binary(struct replay *replay, cl_program program, struct call *call)
+{
+    size_t size = 0;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    void *binary = arena_alloc(&replay->arena, size + 1, 1);
+    if (size)
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL);
+    struct argument *items = arena_alloc(&replay->arena, 2, sizeof *items);
+    items[0].number = size;
+    items[1].pointer = binary;
+    call->arguments[3] = (struct argument){.items = &items[0], .count = 1};
+    call->arguments[4] = (struct argument){.items = &items[1], .count = 1};
+}
+
 /* Returns whether the call ended as it did in the recording. */
 static bool make_call(struct replay *replay, const struct entry *entry)
 {
@@ -48,6 +63,8 @@ static bool make_call(struct replay *replay, const struct entry *entry)
     for (size_t i = 0; i < row->count; i++)
         call.arguments[i] = argument_of(replay, &entry->operands[i]);
     struct trace_call *traced = trace_begin(replay->session->trace, row->name, "");
+    if (reloaded_program(entry))
+        fetch_binary(replay, replay->nodes[reloaded_program(entry)].handle, &call);
     const struct answer answer = call_invoke(replay->session, &call);
     trace_end(replay->session->trace, traced, answer.code);
 

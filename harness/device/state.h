@@ -38,6 +38,7 @@ struct kept_program {
     struct object *object;
     char *text;
     char *options;
+    enum route route;
 };
 
 struct context {
@@ -240,6 +241,12 @@ void commands_retire(struct test *test);
 /* Waits until nothing is queued, where no user event stands in the way. Judges nothing. */
 void commands_drain(struct test *test);
 void commands_release(struct test *test);
+
+/* route.c */
+/* An executable, by the test's route. With `by_user`, a source that does not build is the case's mistake. */
+struct object *route_build(struct test *test, const char *text, const char *options, bool by_user);
+/* The calls that route_build() makes, then NULL. */
+const char *const *route_calls(enum route route);
 
 /* context.c */
 void context_create(struct test *test, struct context *context);

@@ -66,6 +66,9 @@ static const char *spell_room(struct printer *printer, struct progress *progress
 
 static const char *spell_call(struct printer *printer, struct progress *progress, const struct entry *entry)
 {
+    if (reloaded_program(entry))
+        return TEXT("reload(%s, %s)", spell_place(printer, &entry->operands[0]),
+                    printer->names[reloaded_program(entry)]);
     const char *arguments = "";
     for (size_t i = 0; i < entry->count; i++) {
         const struct call_parameter *parameter = &call_rows[entry->call].parameters[i];
@@ -111,9 +114,10 @@ static void print_limits(struct printer *printer, const struct entry *entry)
     if (entry->call == CALL_clEnqueueNDRangeKernel && list->count && is_literal && product > 1)
         print_line(printer, "NEED(kernel_limit(%s) >= %" PRIu64 "U);", spell_place(printer, &operands[1]),
                    product);
-    if (entry->call == CALL_clCreateProgramWithBinary)
+    if (entry->call == CALL_clCreateProgramWithBinary && !reloaded_program(entry))
         print_line(printer, "NEED(strstr(device_text(CL_DEVICE_NAME), faulty_device));");
-    if (entry->call == CALL_clBuildProgram && strstr(strbuf_text(printer->globals), "double"))
+    if ((entry->call == CALL_clBuildProgram || entry->call == CALL_clCompileProgram) &&
+        strstr(strbuf_text(printer->globals), "double"))
         print_line(printer, "NEED(has_extension(\"cl_khr_fp64\"));");
 }
 

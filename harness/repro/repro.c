@@ -85,11 +85,10 @@ static bool has_choice(const char *line, const char *choices)
     return false;
 }
 
-void repro_template(struct repro *repro, const char *path, const char *choices)
+static void add_branches(struct strbuf *out, const struct repro *repro, const char *text, const char *choices)
 {
     bool keeps = true;
-    strbuf_add_char(&repro->code, '\n');
-    for (const char *line = embedded_text(path); *line; line = strchr(line, '\n') + 1) {
+    for (const char *line = text; *line; line = strchr(line, '\n') + 1) {
         if (strncmp(line, "#if ", strlen("#if ")) == 0)
             keeps = has_choice(line, choices) ||
                     (repro->failure->symptom == SYMPTOM_HANG && has_choice(line, "HANG"));
@@ -98,8 +97,14 @@ void repro_template(struct repro *repro, const char *path, const char *choices)
         else if (strncmp(line, "#endif\n", strlen("#endif\n")) == 0)
             keeps = true;
         else if (keeps)
-            strbuf_add_bytes(&repro->code, line, strcspn(line, "\n") + 1);
+            strbuf_add_bytes(out, line, strcspn(line, "\n") + 1);
     }
+}
+
+void repro_template(struct repro *repro, const char *path, const char *choices)
+{
+    strbuf_add_char(&repro->code, '\n');
+    add_branches(&repro->code, repro, embedded_text(path), choices);
 }
 
 /* A piece in hang/ or guard/ stands in for the usual one. */
@@ -113,7 +118,7 @@ static const char *piece_text(const struct embedded_file *piece, const char *nam
 }
 
 /* Appends the pieces that `code` names, each after those that it names itself. `taken` has a flag for each
- * embedded file. */
+ * embedded file. The build route chooses among the branches of a piece. */
 static void add_pieces(struct strbuf *out, const char *code, bool *taken, const struct repro *repro)
 {
     for (size_t i = 0; embedded_files[i].path; i++) {
@@ -125,9 +130,15 @@ static void add_pieces(struct strbuf *out, const char *code, bool *taken, const 
             continue;
         taken[i] = true;
         const char *text = piece_text(piece, name, repro);
-        add_pieces(out, text, taken, repro);
+        struct strbuf chosen = {0};
+        if (strstr(text, "\n#if "))
+            add_branches(&chosen, repro, text, repro->route ? repro->route : "source");
+        else
+            strbuf_add(&chosen, text);
+        add_pieces(out, strbuf_text(&chosen), taken, repro);
         const bool follows_function = out->length > 1 && out->data[out->length - 2] == '}';
-        strbuf_printf(out, "%s%s", follows_function || strstr(text, "\n{") ? "\n" : "", text);
+        strbuf_printf(out, "%s%s", follows_function || strstr(text, "\n{") ? "\n" : "", strbuf_text(&chosen));
+        strbuf_release(&chosen);
     }
 }
 
@@ -255,6 +266,7 @@ char *repro_from_template(const struct spec *spec, const struct device_info *dev
     struct strbuf ignored = {0};
     char *file = NULL;
     if (spec_bind(spec, device, seed, &symbols, &keys, &ignored)) {
+        repro.route = as_text(param_at(keys, "build_route"));
         spec->kind->reproduce(&repro, keys);
         file = assemble(&repro, NULL);
     }

@@ -36,6 +36,7 @@ struct repro {
     const struct spec *spec;
     const struct device_info *device;
     const struct repro_failure *failure;
+    const char *route; /* the test's `build_route`, which a template's build() follows; or NULL */
     struct strbuf code;
 };
 

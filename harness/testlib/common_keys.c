@@ -120,6 +120,11 @@ const struct key common_keys[] = {
     {"fail_allocation", KEY_TABLE,
      "Runs the test once for each `malloc` or `mmap` that the driver makes in a call, with that one failing.",
      .keys = fail_allocation_keys},
+    {"build_route", KEY_CHOICE,
+     "How the test's programs are built: from `source`, as they are without this key; from the `binary` of "
+     "such a "
+     "build; compiled and then `linked`; or linked by way of a `library`.",
+     .axis = true, .names = route_names},
     {"guard_pages", KEY_CHOICE, "Puts this end of each host array against a page that cannot be touched.",
      .axis = true, .names = NAMES("start", "end")},
     {0},

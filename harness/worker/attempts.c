@@ -42,7 +42,9 @@ static struct injection injection_of(struct param inject)
 
 struct execution execution_of(const struct job *job, struct param keys, struct arena *arena)
 {
+    const struct param route = param_at(keys, "build_route");
     return (struct execution){
+        .route = param_present(route) ? (enum route)as_choice(route) : ROUTE_SOURCE,
         .guard = guard_of(job->spec),
         .policy = policy_of(param_at(keys, "retry"), arena),
         .injection = injection_of(param_at(keys, "inject")),
