@@ -77,5 +77,12 @@ void word_title(struct strbuf *out, const struct report_finding *finding)
     struct arena arena = {0};
     strbuf_add(out, finding->example->verdict == VERDICT_FLAKY ? "at times, " : "");
     word_one_line(out, title_of(finding->example->result, &arena), LONGEST_TITLE);
+    /* Wrong data looks alike in all generated tests, so what is left of the program tells them apart. */
+    const char *before_cause = arena_printf(&arena, " in %s: ", finding->example->kind);
+    const char *cause = strstr(finding->example->result->signature, before_cause);
+    if (cause && *finding->triage->program) {
+        strbuf_add(out, ", reduced to: ");
+        word_one_line(out, cause + strlen(before_cause), LONGEST_TITLE);
+    }
     arena_release(&arena);
 }
