@@ -104,6 +104,7 @@ cases:
     about: Each work-item runs once after a barrier that its group passes by, in groups that are one work-item wide.
     variants:
       - {group: [1], size: [3]}
+      - {profile: full, group: [1], size: [1]}
       - {profile: full, group: [2, 3], size: [1, 2]}
     steps: [{launch: {<<: *thin, kernel: in_branch, args: [data, {uint: 0}]}}]
 
@@ -141,6 +142,24 @@ cases:
       - buffer: {name: table, type: uint, count: 256, fill: i+1}
       - buffer: {name: data, type: uint, count: group, fill: 0}
       - launch: {kernel: in_nested_loops, groups: 1, local: group, args: [data, table, {uint: 3}, {uint: 3}]}
+      - check: {buffer: data, equals: i+1}
+
+  - <<: *barrier-case
+    name: kept-from-global
+    about: A value read from global memory and kept across a barrier does not pick up the work-item's own later write.
+    profile: full
+    group: [1, 3]
+    source: |
+      kernel void keep(global uint *data, global uint *words) {
+          uint id = get_local_id(0), kept = words[id];
+          words[id] = 1000;
+          barrier(CLK_GLOBAL_MEM_FENCE);
+          data[id] = kept;
+      }
+    steps:
+      - buffer: {name: data, type: uint, count: group}
+      - buffer: {name: words, type: uint, count: group, fill: i+1}
+      - launch: {kernel: keep, groups: 1, local: group, args: [data, words]}
       - check: {buffer: data, equals: i+1}
 
   - <<: *guard-case
