@@ -117,9 +117,14 @@ void cause_write(struct strbuf *cause, const struct ast_program *program)
         strbuf_add(cause, name_of(found[ANY_DIMENSION] ? ANY_DIMENSION : THIN));
         return;
     }
-    for (enum construct construct = found[BARRIER] ? SUB_GROUP : 0; construct < CONSTRUCT_COUNT; construct++)
+    for (enum construct construct = found[BARRIER] ? SUB_GROUP : 0; construct < CONSTRUCT_COUNT;
+         construct++) {
+        /* Where an operation is left, the rest only feeds it. */
+        if (construct == CONVERT && cause->length)
+            break;
         if (found[construct])
             strbuf_printf(cause, "%s%s", cause->length ? ", " : "", name_of(construct));
+    }
     if (!cause->length)
         strbuf_add(cause, "plain arithmetic");
 }
@@ -144,5 +149,7 @@ bool cause_is_possible(const char *cause, const struct ast_program *program)
 bool cause_hinges_on(const char *cause, const struct ast *node)
 {
     const enum construct construct = construct_of(node);
-    return construct < BARRIER && starts_with(cause, construct);
+    /* Most defects vanish with all arrays or all pointers, so those are no sign either. */
+    const bool is_rare = construct < CONVERT || (construct >= SUB_GROUP && construct < BARRIER);
+    return is_rare && starts_with(cause, construct);
 }

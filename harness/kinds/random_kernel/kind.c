@@ -7,7 +7,6 @@
 #include "kinds/random_kernel/print.h"
 #include "kinds/random_kernel/reduce.h"
 #include "kinds/random_kernel/steps_case.h"
-#include "repro/repro.h"
 #include "testlib/mismatch.h"
 #include "testlib/rules.h"
 
@@ -98,8 +97,10 @@ static void check_output(struct test *test, const struct subject *subject, uint3
     buffer_read(test, buffer, 0, count * sizeof *got, got, NULL);
     if (!test_ok(test))
         return;
-    struct mismatch mismatch = {
-        .element = scalar_element(SCALAR_UINT), .total = count, .name = program->globals[global].name};
+    struct mismatch mismatch = {.test = test,
+                                .element = scalar_element(SCALAR_UINT),
+                                .total = count,
+                                .name = program->globals[global].name};
     mismatch_compare(&mismatch, 0, count, subject->expected.buffers[launch][global], got);
     if (!mismatch_report(test, &mismatch, test_rule(test))) {
         struct strbuf text = {0};
@@ -197,12 +198,6 @@ static void describe(struct description *description, struct param keys, const s
     subject_release(&subject);
 }
 
-static void reproduce(struct repro *repro, struct param keys)
-{
-    (void)keys;
-    strbuf_add(&repro->code, "static void reproduce(void) { cannot_run(\"run the steps case\"); }\n");
-}
-
 const struct kind random_kernel_kind = {
     .name = "random-kernel",
     .help = "A generated kernel that is valid and has one right result, which an interpreter on the host "
@@ -215,5 +210,4 @@ const struct kind random_kernel_kind = {
     .describe = describe,
     .demand = demand,
     .run = run,
-    .reproduce = reproduce,
 };
