@@ -222,7 +222,7 @@ cases:
   - <<: *switch-case
     name: switch-covers-all
     about: Barriers hold in a switch that has a case for every value.
-    variants: [{group: [1]}, {profile: full, group: [3, 64]}]
+    variants: [{profile: full, group: [1, 3, 64]}]
     steps: [{launch: {<<: *five, kernel: covers_all, args: [data, *tile]}}]
 
   - <<: *switch-case

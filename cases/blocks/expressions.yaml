@@ -46,6 +46,7 @@ cases:
 
   - <<: *initialiser-case
     name: struct-array-initialiser
+    profile: full
     about: An array of structs that hold arrays takes an initialiser in which one value is not a constant.
     needs: {features: [int64]}
     source: |
@@ -58,6 +59,7 @@ cases:
 
   - <<: *four-words
     name: vector-truth
+    profile: full
     about: A logical operator or a comparison gives -1 in each true lane, also where its operands are constants.
     rule:
       type: required
@@ -78,4 +80,5 @@ cases:
     kind: arithmetic
     functions: mad_sat
     lanes: 1
-    variants: [{type: [uint]}, {profile: full, type: [int]}]
+    profile: full
+    type: [uint, int]
