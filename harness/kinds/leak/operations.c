@@ -1,6 +1,7 @@
 #include "kinds/leak/operations.h"
 
 #include "base/random.h"
+#include "device/call.h"
 #include "testlib/chain.h"
 
 #include <string.h>
@@ -10,8 +11,9 @@ enum {
     WORD = sizeof(cl_uint)
 };
 
-const char *const operation_names[] = {"launch", "write",  "read",  "copy",  "fill",    "map",
-                                       "buffer", "kernel", "event", "queue", "context", NULL};
+const char *const operation_names[] = {"launch",          "write",  "read",  "copy",  "fill",    "map",
+                                       "buffer",          "kernel", "event", "queue", "context", "svm",
+                                       "svm_queued_free", NULL};
 
 static const struct rule effect_rule = {.type = RULE_REQUIRED,
                                         .text = "Every command that completes takes effect, exactly once.",
@@ -35,10 +37,30 @@ bool operation_needs_kernels(enum operation operation)
     return operation == PER_LAUNCH || operation == PER_KERNEL;
 }
 
+static bool uses_svm(enum operation operation)
+{
+    return operation == PER_SVM || operation == PER_SVM_QUEUED_FREE;
+}
+
+static void skip_without_svm(struct test *test)
+{
+    cl_device_svm_capabilities capabilities = 0;
+    if (test_device(test)->version >= 200)
+        call_make(test, &(struct call){CALL_clGetDeviceInfo,
+                                       .arguments = {OBJECT(test_object(test, OBJECT_DEVICE)),
+                                                     NUMBER(CL_DEVICE_SVM_CAPABILITIES),
+                                                     NUMBER(sizeof capabilities),
+                                                     BYTES(&capabilities, sizeof capabilities)}});
+    if (!capabilities)
+        test_skip(test, "the device has no SVM");
+}
+
 struct repeater *repeater_open(struct test *test, enum operation operation, uint64_t stream)
 {
     struct repeater *repeater = arena_alloc(test_arena(test), 1, sizeof *repeater);
     *repeater = (struct repeater){.test = test, .operation = operation, .stream = stream};
+    if (uses_svm(operation))
+        skip_without_svm(test);
     repeater->words = test_host_memory(test, (size_t)2 * BATCH * WORD);
     repeater->got = repeater->words + BATCH;
     repeater->source = buffer_create(test, CL_MEM_READ_WRITE, (size_t)BATCH * WORD, NULL);
@@ -132,11 +154,32 @@ static void after_new_context(const struct repeater *repeater, size_t slot)
     write_word(repeater, slot, NULL);
 }
 
+static void by_new_svm(const struct repeater *repeater, size_t slot)
+{
+    struct test *test = repeater->test;
+    const struct argument queue = OBJECT(test_object(test, OBJECT_QUEUE));
+    struct call block = {CALL_clSVMAlloc, .arguments = {OBJECT(test_object(test, OBJECT_CONTEXT)),
+                                                        NUMBER(CL_MEM_READ_WRITE), NUMBER(4 * KIB)}};
+    call_make(test, &block);
+    call_make(test, &(struct call){CALL_clEnqueueSVMMemcpy,
+                                   .arguments = {queue, NUMBER(CL_FALSE), BYTES(block.pointer, WORD),
+                                                 BYTES(&repeater->words[slot], WORD), NUMBER(WORD)}});
+    call_make(test, &(struct call){CALL_clEnqueueSVMMemcpy,
+                                   .arguments = {queue, NUMBER(CL_TRUE), BYTES(&repeater->got[slot], WORD),
+                                                 BYTES(block.pointer, WORD), NUMBER(WORD)}});
+    if (repeater->operation == PER_SVM_QUEUED_FREE)
+        call_make(test, &(struct call){CALL_clEnqueueSVMFree,
+                                       .arguments = {queue, NUMBER(1), LIST(POINTER(block.pointer))}});
+    test_finish(test);
+    if (test_ok(test))
+        object_release(test, block.object);
+}
+
 static void check_batch(const struct repeater *repeater, size_t count)
 {
     struct test *test = repeater->test;
     test_finish(test);
-    if (repeater->operation != PER_READ)
+    if (repeater->operation != PER_READ && !uses_svm(repeater->operation))
         buffer_read(test, repeater->results, 0, count * WORD, repeater->got, NULL);
     for (size_t slot = 0; slot < count && test_ok(test); slot++)
         if (repeater->got[slot] != repeater->words[slot])
@@ -159,7 +202,9 @@ static void run_batch(struct repeater *repeater, size_t count)
                                                                        [PER_KERNEL] = by_new_kernel,
                                                                        [PER_EVENT] = behind_new_event,
                                                                        [PER_QUEUE] = by_new_queue,
-                                                                       [PER_CONTEXT] = after_new_context};
+                                                                       [PER_CONTEXT] = after_new_context,
+                                                                       [PER_SVM] = by_new_svm,
+                                                                       [PER_SVM_QUEUED_FREE] = by_new_svm};
     struct test *test = repeater->test;
     for (size_t slot = 0; slot < count; slot++) {
         repeater->words[slot] = random32_at(repeater->stream, repeater->done + slot) | 1;

@@ -14,7 +14,9 @@ enum operation {
     PER_KERNEL,
     PER_EVENT,
     PER_QUEUE,
-    PER_CONTEXT
+    PER_CONTEXT,
+    PER_SVM,
+    PER_SVM_QUEUED_FREE
 };
 
 /* By `enum operation`, then NULL. */

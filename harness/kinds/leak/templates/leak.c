@@ -99,6 +99,20 @@ static void deliver(void)
     CHECK(clReleaseContext(new_context));
     ENQUEUE(clEnqueueWriteBuffer, queue, to, CL_TRUE, 0, 4, &word, 0, NULL);
 #endif
+#if PER_svm || PER_svm_queued_free
+    cl_uint copy = 0;
+    void *block = clSVMAlloc(context, CL_MEM_READ_WRITE, 4096, 0);
+    NEED(block);
+    ENQUEUE(clEnqueueSVMMemcpy, queue, CL_FALSE, block, &word, 4, 0, NULL);
+    ENQUEUE(clEnqueueSVMMemcpy, queue, CL_TRUE, &copy, block, 4, 0, NULL);
+    ENQUEUE(clEnqueueWriteBuffer, queue, to, CL_TRUE, 0, 4, &copy, 0, NULL);
+#endif
+#if PER_svm
+    clSVMFree(context, block);
+#endif
+#if PER_svm_queued_free
+    ENQUEUE(clEnqueueSVMFree, queue, 1, &block, NULL, NULL, 0, NULL);
+#endif
 }
 
 static void run_rounds(uint64_t rounds)
