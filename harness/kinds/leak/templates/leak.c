@@ -150,11 +150,13 @@ static void sample(double amounts[4])
     FILE *statm = fopen("/proc/self/statm", "r");
     NEED(statm && fscanf(statm, "%*u %lu %lu", &resident, &file_backed) == 2);
     fclose(statm);
-#if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
+    /* clang-format off */
+#   if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233
     amounts[0] = mallinfo2().uordblks + mallinfo2().hblkhd;
-#else
+#   else
     amounts[0] = 0;
-#endif
+#   endif
+    /* clang-format on */
     amounts[1] = (resident - file_backed) * sysconf(_SC_PAGESIZE);
     amounts[2] = count_entries("/proc/self/fd");
     amounts[3] = count_entries("/proc/self/task");
