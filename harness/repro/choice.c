@@ -49,7 +49,9 @@ const bool *recording_choose(struct recording *recording, int descriptor, const 
     if (!recording_read(recording, descriptor, (enum symptom)choice->symptom))
         return NULL;
     const struct entry *check = recording->check;
-    if (choice->is_shortened && check && check->type == ENTRY_CHECK_BYTES)
+    /* Generated data takes no room, and a wide check still holds where the wrong bytes move between runs. */
+    if (choice->is_shortened && check && check->type == ENTRY_CHECK_BYTES &&
+        check->operands[0].data.form == DATA_BYTES)
         narrow(&check->operands[0], check->operands[2].number);
     bool *kept = arena_alloc(&recording->arena, recording->count, sizeof *kept);
     for (size_t i = 0; i < recording->count && (!choice->entries || choice->entries[i]); i++)

@@ -131,7 +131,9 @@ OTHERS = {
 def suite(cases):
     text = "version: 1\nsuite: s\ncases:\n"
     for name, steps in cases.items():
-        text += f"  - name: {name}\n    kind: steps\n    source: |\n{SOURCE}    steps:\n"
+        # PoCL's binary grows with each kernel that any test launches from the same source and options.
+        options = "-DOWN_BINARY" if name == "binary" else ""
+        text += f"  - name: {name}\n    kind: steps\n    options: '{options}'\n    source: |\n{SOURCE}    steps:\n"
         text += "".join(f"      - {step}\n" for step in steps)
     return text
 
