@@ -93,6 +93,19 @@ bool file_read(const char *path, size_t limit, struct strbuf *out)
     }
 }
 
+bool file_read_at(int descriptor, void *out, size_t length, uint64_t offset)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t got = pread(descriptor, (char *)out + done, length - done, (off_t)(offset + done));
+        if (got == 0)
+            errno = ENODATA;
+        if (got <= 0 && errno != EINTR)
+            return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
 bool file_write_all(int descriptor, const void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {

@@ -23,6 +23,8 @@ void file_note_input(const char *path);
 
 /* Appends the file to `out`. Fails with EFBIG as soon as it has read more than `limit` bytes. */
 bool file_read(const char *path, size_t limit, struct strbuf *out);
+/* Reads exactly `length` bytes. Fails with ENODATA where the file ends before that. */
+bool file_read_at(int descriptor, void *out, size_t length, uint64_t offset);
 /* Writes every byte, across interruptions and short writes. */
 bool file_write_all(int descriptor, const void *bytes, size_t length);
 /* Leaves either the whole new content at `path` or what was there before, never a part.

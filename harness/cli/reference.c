@@ -66,7 +66,7 @@ static void add_integer(struct strbuf *out, const struct key *key)
         strbuf_printf(out, "`%" PRIu64 "`", key->max);
         return;
     }
-    strbuf_add(out, "integer");
+    strbuf_add(out, key->or_text ? "integer or text" : "integer");
     if (key->max > 0)
         strbuf_printf(out, " from %" PRIu64 " to %" PRIu64, key->min, key->max);
     else if (key->min > 0)
@@ -82,7 +82,7 @@ static void add_type(struct page *page, const struct key *key, const char *title
     static const char *const plain[] = {
         [KEY_FORMULA] = "formula",    [KEY_FLAG] = "`true`, `false`", [KEY_TEXT] = "text",
         [KEY_FILE] = "file name",     [KEY_DURATION] = "time",        [KEY_VERSION] = "OpenCL version",
-        [KEY_ERROR] = "OpenCL error",
+        [KEY_ERROR] = "OpenCL error", [KEY_DATA] = "file name",
     };
     struct strbuf *out = &page->text;
     if (key->type == KEY_INTEGER) {

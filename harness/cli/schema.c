@@ -197,6 +197,8 @@ static json_t *value_schema(struct schema *schema, const struct key *key)
 {
     switch (key->type) {
     case KEY_INTEGER:
+        if (key->or_text)
+            return json_pack("{s:[s,s,s]}", "type", "string", "number", "boolean");
         return integer_schema(key);
     case KEY_CHOICE:
         return one_of_names(key->names, false);
@@ -227,6 +229,7 @@ static json_t *value_schema(struct schema *schema, const struct key *key)
         return either_schema(schema, key);
     case KEY_TEXT:
     case KEY_FILE:
+    case KEY_DATA:
         break;
     }
     return json_pack("{s:[s,s,s,s]}", "type", "string", "number", "boolean", "null");

@@ -11,6 +11,7 @@ enum key_type {
     KEY_FLAG,    /* true or false */
     KEY_TEXT,    /* any text */
     KEY_FILE, /* the name of a file beside the case (in kernels/ for a built-in one), read when the case is */
+    KEY_DATA, /* the name of a data file beside the case, which is hashed when the case is read */
     KEY_DURATION, /* 10ms, 2s, 2m, 1h */
     KEY_VERSION,  /* an OpenCL version such as 1.2 */
     KEY_ERROR,    /* the name of an OpenCL error, or CL_SUCCESS */
@@ -27,7 +28,9 @@ struct key {
     const char *help;     /* a sentence for the reference page */
     const char *fallback; /* the default, as YAML; NULL leaves the key absent */
     bool required;
-    bool axis;                /* a list or a range multiplies the tests, and shows in their ids */
+    bool axis;      /* a list or a range multiplies the tests, and shows in their ids */
+    bool or_text;   /* of a KEY_INTEGER: what is no integer expression stays text, with no as_expr() */
+    bool is_source; /* of a KEY_TEXT: it is OpenCL C, and gets its headers as a KEY_FILE does */
     const char *const *names; /* ends in NULL */
     uint64_t min;
     uint64_t max;           /* 0 means UINT64_MAX */

@@ -121,6 +121,12 @@ const char *as_text(struct param param)
     return value ? value->text : NULL;
 }
 
+const char *as_path(struct param param)
+{
+    const struct value *value = typed(param, TYPE(KEY_FILE) | TYPE(KEY_DATA), __func__);
+    return value ? value->path : NULL;
+}
+
 double as_seconds(struct param param)
 {
     const struct value *value = typed(param, TYPE(KEY_DURATION), __func__);

@@ -49,8 +49,11 @@ uint64_t as_u64(struct param param);
 /* KEY_CHOICE: the index in `names`. KEY_INTEGER: the same, or -1 where the case gave a number. */
 int32_t as_choice(struct param param);
 bool as_flag(struct param param);
-/* KEY_FILE: the file's content. Any other scalar: its text, a choice in its table's spelling. */
+/* KEY_FILE: the file's content, with its headers. KEY_DATA: its stamp (testlib/data_file.h). Any other
+ * scalar: its text, a choice in its table's spelling. */
 const char *as_text(struct param param);
+/* KEY_FILE and KEY_DATA. */
+const char *as_path(struct param param);
 double as_seconds(struct param param);
 /* KEY_VERSION: 120 for 1.2. */
 uint32_t as_version(struct param param);

@@ -10,7 +10,7 @@ struct value {
     const char *name;
     struct location where; /* zeroed in a default */
     const char *text;      /* of a scalar, in its one spelling where it is a name; a file's content */
-    const char *path;      /* of a KEY_FILE */
+    const char *path;      /* of a KEY_FILE or KEY_DATA */
     const struct expr *expr;
     double seconds;
     int32_t number;   /* an index into the key's names or -1, a flag, a version, or an error code */

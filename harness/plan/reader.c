@@ -18,6 +18,8 @@ struct known_default {
 void reader_release(struct reader *reader)
 {
     text_table_release(&reader->files);
+    text_table_release(&reader->expansions);
+    text_table_release(&reader->data_files);
     text_table_release(&reader->kind_tables);
 }
 
@@ -119,7 +121,9 @@ static struct value *read_members(struct reader *reader, const struct key *key, 
             all_known = false;
             continue;
         }
+        reader->table = node;
         table->items[member - key->keys] = read_member(reader, member, node_value(node, i), hook, prefix);
+        reader->table = NULL;
         good &= table->items[member - key->keys] != NULL;
     }
     /* A mistyped key would also be reported as missing. */

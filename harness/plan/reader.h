@@ -16,9 +16,12 @@ struct reader {
     struct mistakes *mistakes;
     const char *case_file; /* NULL for a built-in case */
 
-    uint64_t files_hash; /* of every file that a KEY_FILE read */
+    uint64_t files_hash;      /* of every kernel, header and data file */
+    const struct node *table; /* the mapping whose member is being read */
     size_t values_read;
-    struct text_table files;
+    struct text_table files;      /* path -> text */
+    struct text_table expansions; /* sources with their headers */
+    struct text_table data_files; /* path -> stamp */
     struct text_table kind_tables;
     struct known_default *defaults;
 };
@@ -39,6 +42,10 @@ struct value *read_table(struct reader *reader, const struct key *key, const str
                          const struct member_hook *hook);
 /* For a key that takes a single value. */
 struct value *read_scalar(struct reader *reader, const struct key *key, const struct node *node);
+/* files.c: each completes a value that has its text. */
+bool read_source_file(struct reader *reader, struct value *value);
+bool read_inline_source(struct reader *reader, struct value *value);
+bool read_data_file(struct reader *reader, struct value *value);
 /* The value of a key's `fallback`, or NULL, with no mistake, where it has none. */
 const struct value *read_default(struct reader *reader, const struct key *key);
 /* Text from the command line or a table of keys, where only [ and { start YAML. NULL after a mistake. */

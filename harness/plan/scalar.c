@@ -1,17 +1,11 @@
 #include "plan/reader.h"
 
-#include "base/decode.h"
-#include "base/embedded.h"
-#include "base/file.h"
-#include "base/random.h"
 #include "model/codes.h"
 #include "plan/plan.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 static bool pick_name(struct value *value)
 {
@@ -72,9 +66,23 @@ static bool report_expression(struct reader *reader, const struct value *value, 
     return false;
 }
 
+/* 2.0 is a whole number, but not to a compiler. */
+static bool is_integer_text(struct reader *reader, const char *text)
+{
+    struct expr_error error;
+    int128_t constant = 0;
+    const struct expr *expr = expr_parse(reader->arena, text, false, &error);
+    if (!expr || (strchr(text, '.') && !strpbrk(text, "KMGTPkmgtpiI")))
+        return false;
+    if (!expr_is_constant(
+            expr)) /* TILE is a common name for a macro, and no kind with macros has that symbol */
+        return !(expr_symbols(expr) & 1U << SYMBOL_TILE);
+    return !expr_evaluate(expr, NULL, &constant, &error) || constant >= 0;
+}
+
 static bool read_expression(struct reader *reader, struct value *value, const struct node *node)
 {
-    if (pick_name(value))
+    if (pick_name(value) || (value->key->or_text && !is_integer_text(reader, value->text)))
         return true;
     const bool formula = value->key->type == KEY_FORMULA;
     struct expr_error error;
@@ -137,66 +145,6 @@ static bool read_error(struct reader *reader, struct value *value)
     return mistake_unknown(reader->mistakes, value->where, "OpenCL error", &suggestion);
 }
 
-/* NULL, with the cause in errno. A pipe or a device could block for ever, and is refused. */
-static const char *load_source(struct reader *reader, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-        return NULL;
-    }
-    struct strbuf bytes = {0};
-    struct strbuf text = {0};
-    int cause = file_read(path, LARGEST_FILE, &bytes) ? 0 : errno;
-    if (cause == 0) {
-        decode_text(strbuf_text(&bytes), bytes.length, &text);
-        cause = strlen(strbuf_text(&text)) == text.length ? 0 : EILSEQ;
-    }
-    const char *source = cause == 0 ? arena_strdup(reader->arena, strbuf_text(&text)) : NULL;
-    strbuf_release(&text);
-    strbuf_release(&bytes);
-    errno = cause;
-    return source;
-}
-
-static bool read_file_beside(struct reader *reader, struct value *value, const char *name)
-{
-    const char *slash = strrchr(reader->case_file, '/');
-    const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - reader->case_file) : 0;
-    value->path = arena_printf(reader->arena, "%.*s%s", folder_length, reader->case_file, name);
-    value->text = text_table_get(&reader->files, value->path);
-    if (value->text)
-        return true;
-    value->text = load_source(reader, value->path);
-    if (!value->text)
-        return false;
-    text_table_put(&reader->files, value->path, value->text);
-    reader->files_hash = hash_text(reader->files_hash, value->text);
-    return true;
-}
-
-/* A copy of a built-in case finds the built-in kernels, where no file beside it has that name. */
-static bool read_file(struct reader *reader, struct value *value)
-{
-    const char *name = value->text;
-    if (reader->case_file && read_file_beside(reader, value, name))
-        return true;
-    const int cause = reader->case_file ? errno : ENOENT;
-    const char *built_in_path = arena_printf(reader->arena, "kernels/%s", name);
-    const struct embedded_file *built_in = cause == ENOENT ? embedded_find(built_in_path) : NULL;
-    if (built_in) {
-        value->path = built_in->path;
-        value->text = built_in->text;
-        return true;
-    }
-    const char *path = reader->case_file ? value->path : built_in_path;
-    if (cause == EFBIG)
-        return mistake(reader->mistakes, value->where, "%.200s is larger than the limit of %d MiB", path,
-                       (int)(LARGEST_FILE / MIB));
-    return mistake(reader->mistakes, value->where, "cannot read %.200s: %s", path,
-                   cause == EILSEQ || cause == EINVAL ? "it is not a text file" : strerror(cause));
-}
-
 static bool read_typed(struct reader *reader, struct value *value, const struct node *node)
 {
     switch (value->key->type) {
@@ -208,7 +156,11 @@ static bool read_typed(struct reader *reader, struct value *value, const struct 
     case KEY_FLAG:
         return read_flag(reader, value);
     case KEY_FILE:
-        return read_file(reader, value);
+        return read_source_file(reader, value);
+    case KEY_DATA:
+        return read_data_file(reader, value);
+    case KEY_TEXT:
+        return !value->key->is_source || read_inline_source(reader, value);
     case KEY_DURATION:
         return read_duration(reader, value);
     case KEY_VERSION:

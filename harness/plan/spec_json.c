@@ -97,7 +97,7 @@ static struct value *scalar_from_json(struct decoder *decoder, const struct key 
                                       struct location where)
 {
     struct arena *arena = decoder->reader.arena;
-    if (key->type == KEY_FILE) {
+    if (key->type == KEY_FILE || key->type == KEY_DATA) {
         struct value *file = value_new(arena, key, where, 0);
         file->path = arena_strdup(arena, field_text(content, "path"));
         file->text = arena_strdup(arena, field_text(content, "text"));

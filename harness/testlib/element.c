@@ -1,5 +1,6 @@
 #include "testlib/element.h"
 
+#include <CL/cl_half.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,6 +21,62 @@ const struct element *element_named(const char *name)
         if (strcmp(named_elements[i].name, name) == 0)
             return &named_elements[i];
     return NULL;
+}
+
+/* clang-format off */
+#define EACH_TYPE(X) \
+    X(char, 1, ELEMENT_SIGNED) X(uchar, 1, ELEMENT_UNSIGNED) X(short, 2, ELEMENT_SIGNED) \
+    X(ushort, 2, ELEMENT_UNSIGNED) X(int, 4, ELEMENT_SIGNED) X(uint, 4, ELEMENT_UNSIGNED) \
+    X(long, 8, ELEMENT_SIGNED) X(ulong, 8, ELEMENT_UNSIGNED) X(half, 2, ELEMENT_FLOAT) \
+    X(float, 4, ELEMENT_FLOAT) X(double, 8, ELEMENT_FLOAT)
+#define NAMES_OF(type, size, class) #type, #type "2", #type "3", #type "4", #type "8", #type "16",
+#define VECTOR(type, size, class, lanes, room) {#type #lanes, "cl_" #type, (size_t)(size) * (room), class, lanes},
+#define VECTORS_OF(...) VECTOR(__VA_ARGS__, 2, 2) VECTOR(__VA_ARGS__, 3, 4) VECTOR(__VA_ARGS__, 4, 4) \
+    VECTOR(__VA_ARGS__, 8, 8) VECTOR(__VA_ARGS__, 16, 16)
+
+const char *const data_type_names[] = {EACH_TYPE(NAMES_OF) NULL};
+static const struct element further_types[] = {{"half", "cl_half", 2, ELEMENT_FLOAT, 1}, EACH_TYPE(VECTORS_OF)};
+/* clang-format on */
+
+const struct element *data_type_named(const char *name)
+{
+    const struct element *element = element_named(name);
+    for (size_t i = 0; i < COUNT_OF(further_types) && !element; i++)
+        if (strcmp(further_types[i].name, name) == 0)
+            element = &further_types[i];
+    return element;
+}
+
+const struct element *element_lane(const struct element *element)
+{
+    return element->lanes > 1 ? data_type_named(element->c_name + strlen("cl_")) : element;
+}
+
+uint64_t element_lane_offset(const struct element *element, uint64_t lane)
+{
+    const size_t size = element->size / (element->lanes == 3 ? 4 : element->lanes);
+    return lane / element->lanes * element->size + lane % element->lanes * size;
+}
+
+double element_real(const void *value, size_t size)
+{
+    float single = 0;
+    double wide = 0;
+    if (size == sizeof(cl_half))
+        return cl_half_to_float((cl_half)element_bits(value, size));
+    if (size == sizeof single)
+        return *(float *)memcpy(&single, value, sizeof single);
+    return *(double *)memcpy(&wide, value, sizeof wide);
+}
+
+void element_store_real(void *value, size_t size, double real)
+{
+    if (size == sizeof(cl_half))
+        element_store(value, size, cl_half_from_double(real, CL_HALF_RTE));
+    else if (size == sizeof(float))
+        memcpy(value, &(float){(float)real}, sizeof(float));
+    else
+        memcpy(value, &real, sizeof real);
 }
 
 uint64_t element_bits(const void *value, size_t size)
@@ -48,12 +105,12 @@ int64_t element_signed(uint64_t bits, size_t size)
 
 static void show_lane(char *out, size_t room, enum element_class class, const void *value, size_t size)
 {
-    float single = 0;
-    double wide = 0;
-    if (class == ELEMENT_FLOAT && size == sizeof single)
-        snprintf(out, room, "%.9g", (double)*(float *)memcpy(&single, value, size));
-    else if (class == ELEMENT_FLOAT)
-        snprintf(out, room, "%.17g", *(double *)memcpy(&wide, value, sizeof wide));
+    if (class == ELEMENT_FLOAT)
+        snprintf(out, room, "%.*g",
+                 size == sizeof(double)  ? 17
+                 : size == sizeof(float) ? 9
+                                         : 5,
+                 element_real(value, size));
     else if (class == ELEMENT_SIGNED)
         snprintf(out, room, "%" PRId64, element_signed(element_bits(value, size), size));
     else

@@ -26,6 +26,18 @@ extern const struct element named_elements[];
 /* NULL for a name that is not in element_names. */
 const struct element *element_named(const char *name);
 
+/* Those, half, and the vectors of each, as in float4. A vector of 3 has the size of one of 4. */
+extern const char *const data_type_names[];
+const struct element *data_type_named(const char *name);
+/* The type of one lane of such a vector, or the scalar itself. */
+const struct element *element_lane(const struct element *element);
+/* Where an array has this lane, counting those of all its elements. */
+uint64_t element_lane_offset(const struct element *element, uint64_t lane);
+
+/* A half, a float or a double at any alignment. Storing rounds to the nearest. */
+double element_real(const void *value, size_t size);
+void element_store_real(void *value, size_t size, double real);
+
 /* An integer of 1, 2, 4 or 8 bytes at any alignment, and such an integer with its sign extended. */
 uint64_t element_bits(const void *value, size_t size);
 int64_t element_signed(uint64_t bits, size_t size);

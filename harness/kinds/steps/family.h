@@ -8,7 +8,7 @@
 extern const struct key *const step_families[];
 
 /* The items of lists. */
-extern const struct key a_step, an_error, a_name, a_formula, a_number;
+extern const struct key a_step, an_error, a_name, a_formula, a_number, a_file, a_macro;
 
 /* The bits that a list of choices stands for. */
 cl_bitfield bits_of(struct param list, const cl_bitfield *bits);
@@ -42,8 +42,9 @@ cl_bitfield bits_of(struct param list, const cl_bitfield *bits);
 #define TYPE {"type", KEY_CHOICE, "The elements' type.", .fallback = "uchar", .names = element_names}
 #define FILL ITEMS("fill", a_formula, "A formula over the index `i`, or a list with one value for each element.")
 #define INTO {"into", KEY_TEXT, .help = "A name for the host array that receives the data, for `check`."}
-#define PROGRAM {"source", KEY_TEXT, .help = "OpenCL C source."}, \
-    {"file", KEY_FILE, .help = "A file of OpenCL C beside the case, in place of `source`."}, \
-    {"options", KEY_TEXT, .help = "Build options."}, \
-    {"defines", KEY_MAP, "Macros for the build, each an integer expression.", .item = &a_number}
+#define PROGRAM {"source", KEY_TEXT, "OpenCL C source.", .is_source = true}, \
+    ITEMS("file", a_file, "A file of OpenCL C beside the case, in place of `source`. Several are joined into one source."), \
+    {"options", KEY_TEXT, "Build options.", .axis = true}, \
+    {"defines", KEY_MAP, "Macros for the build. An integer expression is computed, and any other text stays as it is.", \
+     .item = &a_macro}
 /* clang-format on */

@@ -5,6 +5,8 @@ const struct key an_error = {.name = "error", .type = KEY_ERROR};
 const struct key a_name = {.name = "name", .type = KEY_TEXT};
 const struct key a_formula = {.name = "formula", .type = KEY_FORMULA};
 const struct key a_number = {.name = "number", .type = KEY_INTEGER};
+const struct key a_file = {.name = "file", .type = KEY_FILE};
+const struct key a_macro = {.name = "macro", .type = KEY_INTEGER, .or_text = true};
 const struct key a_step = {"step", KEY_ONE_OF, .tables = step_families};
 
 cl_bitfield bits_of(struct param list, const cl_bitfield *bits)

@@ -71,8 +71,8 @@ struct variable {
     cl_bitfield flags;       /* of a buffer, inherited ones included, a mapping or a queue */
     bool poisoned;           /* it starts as poison, since only running can tell what gets written */
 
-    struct param source; /* of a program: a KEY_TEXT or a KEY_FILE */
-    bool from_file;
+    struct param source;   /* of a program: its `source` or `file` */
+    const char *text;      /* what the compiler is given */
     struct param settings; /* the table with its `options` and `defines` */
 };
 
@@ -202,7 +202,7 @@ bool step_expects_resource_error(const struct step *step);
 bool step_expects_refused_argument(const struct step *step);
 /* Whether its command may run or run out of something, for which drivers have event statuses of their own. */
 bool step_takes_any_status(const struct step *step);
-/* Without a byte order mark. */
+/* With its headers and those of its `defines` that are text, and without a byte order mark. */
 const char *program_source_of(const struct variable *program);
-/* Its `options`, then its `defines`. */
+/* Its `options`, then those of its `defines` that are numbers. */
 const char *program_options_of(struct arena *arena, const struct variable *program);

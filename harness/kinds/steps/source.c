@@ -91,6 +91,20 @@ static const char *look_alike(uint32_t character)
     return NULL;
 }
 
+static void describe_place(const char *source, const char *place, struct strbuf *description)
+{
+    size_t line = 1;
+    struct token file = {"the source", strlen("the source")};
+    for (const char *at = source; at + strcspn(at, "\n") < place; at += strcspn(at, "\n") + 1) {
+        char *end = NULL;
+        line = strncmp(at, "#line ", strlen("#line ")) == 0 ? strtoul(at + strlen("#line "), &end, 10)
+                                                            : line + 1;
+        file = end && strncmp(end, " \"", 2) == 0 ? token_at(end) : file;
+    }
+    strbuf_printf(description, "line %zu of ", line);
+    escape_printable(description, file.text, file.length);
+}
+
 bool source_has_stray_character(const char *source, struct strbuf *description)
 {
     struct token token = token_at(source);
@@ -98,12 +112,10 @@ bool source_has_stray_character(const char *source, struct strbuf *description)
         token = next(token);
     if (!token.length)
         return false;
-    size_t line = 1;
-    for (const char *at = source; at < token.text; at++)
-        line += *at == '\n';
     uint32_t character = 0;
     size_t length = utf8_decode(token.text, strlen(token.text), &character);
-    strbuf_printf(description, "line %zu of the source has `", line);
+    describe_place(source, token.text, description);
+    strbuf_add(description, " has `");
     escape_printable(description, token.text, max_u64(length, 1));
     strbuf_add(description, "`");
     if (length)

@@ -1,6 +1,7 @@
 /* The step `build`, and the programs that launches take their kernels from. */
 #include "kinds/steps/family.h"
 
+#include "base/escape.h"
 #include "kinds/steps/kernel.h"
 #include "kinds/steps/record.h"
 #include "kinds/steps/source.h"
@@ -14,9 +15,49 @@ static bool take_source(struct reader *reader, struct variable *program, struct 
     struct param file = param_at(table, "file");
     if (param_present(source) && param_present(file))
         reader_fail(reader, file, "give `source` or `file`, not both");
-    program->from_file = param_present(file);
-    program->source = program->from_file ? file : source;
+    if (param_present(file) && param_count(file) == 0)
+        reader_fail(reader, file, "the list is empty");
+    program->source = param_present(file) ? file : source;
     return param_present(program->source);
+}
+
+/* Drivers split their options in different ways, so a text with a space or a quote cannot be a -D. */
+static void add_text_macros(struct reader *reader, struct param defines, struct strbuf *out)
+{
+    for (size_t k = 0; k < param_count(defines); k++) {
+        const struct param macro = param_item(defines, k);
+        const char *text = as_text(macro);
+        if (strpbrk(text, "\r\n") || (*text && text[strlen(text) - 1] == '\\'))
+            reader_fail(reader, macro, "a macro is one line, with no backslash at its end");
+        if (!as_expr(macro))
+            strbuf_printf(out, "#define %s %s\n", param_name(macro), text);
+    }
+}
+
+static const char *without_mark(const char *text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
+
+static void join_text(struct reader *reader, struct variable *program)
+{
+    struct strbuf text = {0};
+    add_text_macros(reader, param_at(program->settings, "defines"), &text);
+    const size_t count = items_in(program->source);
+    if (count == 1 && !text.length) {
+        program->text = without_mark(as_text(item_in(program->source, 0)));
+        return;
+    }
+    for (size_t k = 0; k < count; k++) {
+        const struct param part = item_in(program->source, k);
+        const char *path = param_key(part)->type == KEY_FILE ? as_path(part) : "source";
+        strbuf_add(&text, k ? "\n#line 1 " : "#line 1 ");
+        escape_c_string(&text, strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+        strbuf_printf(&text, "\n%s", without_mark(as_text(part)));
+    }
+    program->text = arena_strdup(reader->arena, strbuf_text(&text));
+    strbuf_release(&text);
 }
 
 void read_case_program(struct reader *reader)
@@ -27,6 +68,7 @@ void read_case_program(struct reader *reader)
     struct variable *program = reader_define(reader, NULL, (struct param){0}, VARIABLE_PROGRAM);
     take_source(reader, program, reader->keys);
     program->settings = reader->keys;
+    join_text(reader, program);
 }
 
 static bool is_bare(struct param build)
@@ -52,13 +94,12 @@ static void read_build(struct reader *reader, struct step *step)
     program->settings = step->keys;
     if (!take_source(reader, program, step->keys) && !take_source(reader, program, reader->keys))
         reader_fail(reader, step->keys, "neither this build nor the case has a `source` or a `file`");
+    join_text(reader, program);
 }
 
 const char *program_source_of(const struct variable *program)
 {
-    static const char mark[] = "\xEF\xBB\xBF";
-    const char *text = program->by_call ? "" : as_text(program->source);
-    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+    return program->text ? program->text : "";
 }
 
 const char *program_options_of(struct arena *arena, const struct variable *program)
@@ -68,8 +109,9 @@ const char *program_options_of(struct arena *arena, const struct variable *progr
     struct strbuf text = {0};
     strbuf_add(&text, param_present(options) ? as_text(options) : "");
     for (size_t k = 0; k < param_count(defines); k++)
-        strbuf_printf(&text, "%s-D%s=%" PRIu64, text.length ? " " : "", param_name(param_item(defines, k)),
-                      as_u64(param_item(defines, k)));
+        if (as_expr(param_item(defines, k)))
+            strbuf_printf(&text, "%s-D%s=%" PRIu64, text.length ? " " : "",
+                          param_name(param_item(defines, k)), as_u64(param_item(defines, k)));
     const char *joined = arena_strdup(arena, strbuf_text(&text));
     strbuf_release(&text);
     return joined;
@@ -96,8 +138,9 @@ struct program *program_of(struct interpreter *interpreter, const struct variabl
         check_source(interpreter, program, source.options);
         struct param defines = param_at(program->settings, "defines");
         for (size_t k = 0; k < param_count(defines); k++)
-            record_limit(interpreter, as_u64(param_item(defines, k)),
-                         limit_in_c(interpreter, param_item(defines, k)), NULL);
+            if (as_expr(param_item(defines, k)))
+                record_limit(interpreter, as_u64(param_item(defines, k)),
+                             limit_in_c(interpreter, param_item(defines, k)), NULL);
         struct program *built = program_build(interpreter->test, &source);
         record_plain_numbers(interpreter);
         if (!test_ok(interpreter->test))
