@@ -34,6 +34,15 @@ static bool report_duplicate(const struct test_list *list, const struct test_ent
                    test->id);
 }
 
+static bool check_test(const struct test_entry *test, struct mistakes *mistakes)
+{
+    struct arena scratch = {0};
+    const struct spec spec = entry_spec(test, &scratch);
+    const bool valid = spec_check(&spec, mistakes);
+    arena_release(&scratch);
+    return valid;
+}
+
 static bool define_test(struct plan *plan, const struct test_entry *test, struct mistakes *mistakes)
 {
     if (strlen(test->id) > LONGEST_ID)
@@ -43,12 +52,7 @@ static bool define_test(struct plan *plan, const struct test_entry *test, struct
     if (earlier)
         return report_duplicate(&plan->selected, test, earlier, mistakes);
     plan->selected.tests[plan->selected.count++] = *test;
-
-    struct arena scratch = {0};
-    const struct spec spec = entry_spec(test, &scratch);
-    const bool valid = spec_check(&spec, mistakes);
-    arena_release(&scratch);
-    return valid;
+    return !test->row->spec.file || check_test(test, mistakes);
 }
 
 /* Only the first mistake in a row is reported: its other tests would mostly repeat it. */
@@ -107,6 +111,10 @@ static struct plan *finish(struct plan *plan, struct row_list *rows, const struc
     free(rows->rows);
     if (mistakes->count == 0)
         select_tests(plan, request, mistakes);
+    /* Checking is most of the time of loading, so built-in tests are checked only once they are selected. */
+    for (size_t i = 0; i < plan->selected.count && mistakes->count == 0; i++)
+        if (!plan->selected.tests[i].row->spec.file)
+            check_test(&plan->selected.tests[i], mistakes);
     if (mistakes->count == 0)
         return plan;
     plan_free(plan);
