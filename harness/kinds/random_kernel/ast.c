@@ -25,8 +25,8 @@ const char *const ast_sub_group_identities[AST_SUB_GROUP_IDENTITIES] = {
     "sub_group_scan_inclusive_add($) - sub_group_scan_exclusive_add($)",
     "$ + (sub_group_reduce_add(1u) - get_sub_group_size())",
     "$ + (sub_group_scan_exclusive_add(1u) - get_sub_group_local_id())",
-    "$ + sub_group_broadcast(sub_group_scan_inclusive_add($), get_sub_group_size() - 1) - "
-    "sub_group_reduce_add($)",
+    ("$ + sub_group_broadcast(sub_group_scan_inclusive_add($), get_sub_group_size() - 1) - "
+     "sub_group_reduce_add($)"),
     "$ + (sub_group_scan_inclusive_max($) != max($, sub_group_scan_exclusive_max($)))",
     "$ + (sub_group_broadcast($, 0) != sub_group_reduce_max(get_sub_group_local_id() ? 0 : $))",
     "$ + (!sub_group_all($ != 0) == !sub_group_any($ == 0))",
