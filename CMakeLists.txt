@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(clconform VERSION 1.0.0 LANGUAGES C DESCRIPTION "OpenCL conformance and stress harness")
+project(clconform VERSION 1.1.0 LANGUAGES C DESCRIPTION "OpenCL conformance and stress harness")
 
 if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
     message(FATAL_ERROR "clconform needs a 64-bit system: it computes with 128-bit integers, "

@@ -23,7 +23,7 @@ endif()
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The clconform authors" CACHE STRING "The Maintainer field of the .deb")
-set(CPACK_PACKAGE_DESCRIPTION "Finds OpenCL drivers that misstate their limits, compute a wrong scan or sort,
+set(CPACK_PACKAGE_DESCRIPTION "Finds OpenCL drivers that miscompile kernels, lose data, misstate their limits
 or break when resources run out, and writes a reproducer for each failure.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
