@@ -31,7 +31,7 @@ _clconform() {
         _clconform_offer -W 'quick default full' -- "$current"
         return
         ;;
-    --device)
+    --device | --reference)
         _clconform_offer -W 'cpu gpu' -- "$current"
         return
         ;;

@@ -114,24 +114,40 @@ static void name_reproducer(struct report *report, struct report_finding *findin
 }
 
 /* A journal may come from anywhere, so it can name only plain files of its own repro/. */
+static void add_file(struct report *report, struct report_finding *finding, const char *folder,
+                     const char *name)
+{
+    struct strbuf plain = {0};
+    escape_file_name(&plain, name);
+    const char *path = arena_printf(&report->arena, "%s/repro/%s", folder, strbuf_text(&plain));
+    if (*name && strcmp(name, strbuf_text(&plain)) == 0 && file_is_regular(path) &&
+        file_is_within(path, folder)) {
+        finding->file_sources[finding->kept_count] = path;
+        finding->files[finding->kept_count++] = name;
+    }
+    strbuf_release(&plain);
+}
+
+static void add_data_file(struct report *report, struct report_finding *finding,
+                          const struct report_test *test)
+{
+    if (test->counted_in && test->result->data_file && *test->result->data_file)
+        add_file(report, finding, test->counted_in->folder, test->result->data_file);
+}
+
 static void find_files(struct report *report, struct report_finding *finding)
 {
     const struct text_list names = finding->triage->files;
-    const char *folder = names.count ? triaged_of(finding)->folder : "";
-    finding->files = arena_alloc(&report->arena, names.count, sizeof *finding->files);
-    finding->file_sources = arena_alloc(&report->arena, names.count, sizeof *finding->files);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        struct strbuf plain = {0};
-        escape_file_name(&plain, name);
-        const char *path = arena_printf(&report->arena, "%s/repro/%s", folder, strbuf_text(&plain));
-        if (*name && strcmp(name, strbuf_text(&plain)) == 0 && file_is_regular(path) &&
-            file_is_within(path, folder)) {
-            finding->file_sources[finding->file_count] = path;
-            finding->files[finding->file_count++] = name;
-        }
-        strbuf_release(&plain);
-    }
+    finding->files = arena_alloc(&report->arena, names.count + finding->test_count, sizeof *finding->files);
+    finding->file_sources =
+        arena_alloc(&report->arena, names.count + finding->test_count, sizeof *finding->files);
+    for (size_t i = 0; i < names.count; i++)
+        add_file(report, finding, triaged_of(finding)->folder, names.items[i]);
+    add_data_file(report, finding, finding->example);
+    finding->file_count = finding->kept_count;
+    for (size_t i = 0; i < finding->test_count; i++)
+        if (finding->tests[i] != finding->example)
+            add_data_file(report, finding, finding->tests[i]);
 }
 
 void report_group_findings(struct report *report)

@@ -135,7 +135,8 @@ struct report_finding {
     const char **files;        /* the further files of its reproducer, in repro/ */
     const char **file_sources; /* where each lies beside its journal */
     size_t file_count;
-    size_t number; /* its place in the report's findings */
+    size_t kept_count; /* the same, and then the data files of its other tests, which are not shown */
+    size_t number;     /* its place in the report's findings */
 };
 
 struct report {

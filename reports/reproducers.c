@@ -15,7 +15,7 @@ void write_reproducers(const struct report *report, struct output *output)
 {
     for (size_t i = 0; i < report->finding_count; i++) {
         const struct report_finding *finding = report->findings[i];
-        for (size_t n = 0; n < finding->file_count; n++)
+        for (size_t n = 0; n < finding->kept_count; n++)
             output_copy(output, arena_printf(&output->arena, "repro/%s", finding->files[n]),
                         finding->file_sources[n]);
         if (!finding->repro_name)

@@ -32,6 +32,8 @@ const struct option_row option_rows[] = {
      "Every device of every driver (default: the first device)"},
     {"device", "SEL", VALUE_TEXTS, AT(request.devices), RUN | BENCH,
      "A label or index from `devices`, cpu, gpu, or part of a name; repeatable"},
+    {"reference", "SEL", VALUE_TEXT, AT(request.reference), RUN,
+     "The device that a check with `against: reference` compares with"},
     {"icd", "PATH", VALUE_TEXTS, AT(request.icds), RUN | BENCH | DEVICES,
      "Use this .icd file, folder or library, not the installed ones; repeatable"},
     {"profile", "NAME", VALUE_PROFILE, AT(request.plan.profile), CASES | BENCH,

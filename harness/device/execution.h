@@ -66,6 +66,7 @@ struct execution {
     enum route route;
     struct rule rule;
     struct rule case_rule;
+    struct data_exchange exchange;
     uint64_t budget;
     bool builtin;
     bool unoptimised;

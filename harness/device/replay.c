@@ -4,6 +4,7 @@
 #include "device/recorder.h"
 #include "device/state.h"
 
+#include <CL/cl_half.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,6 +117,8 @@ static long double number_at(const void *place, size_t size, enum number_class c
         double wide;
     } value = {0};
     memcpy(&value, place, size);
+    if (class == NUMBER_FLOAT && size == sizeof(cl_half))
+        return cl_half_to_float((cl_half)value.bits);
     if (class == NUMBER_FLOAT)
         return size == sizeof(float) ? value.narrow : value.wide;
     const bool is_negative = class == NUMBER_SIGNED && value.bits >> (8 * size - 1);

@@ -42,6 +42,11 @@ bool test_is_builtin(const struct test *test)
     return test->execution->builtin;
 }
 
+struct data_exchange *test_exchange(struct test *test)
+{
+    return &test->execution->exchange;
+}
+
 void test_progress(struct test *test)
 {
     test->session->trace->progress++;

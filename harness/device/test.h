@@ -12,6 +12,7 @@
 
 #include "base/arena.h"
 #include "model/codes.h"
+#include "model/exchange.h"
 #include "model/info.h"
 #include "model/observation.h"
 
@@ -35,6 +36,7 @@ void test_release_host_memory(struct test *test, void *memory);
 uint64_t test_budget(const struct test *test);
 /* Whether the case ships with the harness. A user's kernel that does not build is the user's mistake. */
 bool test_is_builtin(const struct test *test);
+struct data_exchange *test_exchange(struct test *test);
 /* Tells the supervisor that a long stretch without OpenCL calls is not a hang. */
 void test_progress(struct test *test);
 /* Has the worker replaced after this test, whatever its verdict. */

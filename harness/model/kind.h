@@ -20,6 +20,7 @@ struct demand {
     bool fresh;       /* it needs a worker that has run nothing else */
     uint64_t program; /* a hash of what it builds, or 0: tests that share it go to the same worker */
     bool own_kernel;  /* it runs a kernel that the case supplies, which may itself be what crashes */
+    bool reference;   /* it compares with the device of --reference */
     double seconds;   /* a rough guess for a two-core CPU device, without the build */
 };
 

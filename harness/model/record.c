@@ -48,6 +48,7 @@ static const struct field run_fields[] = {
     {FIELD(struct run_record, duration, REAL)},
     {FIELD(struct run_record, time_limit, REAL)},
     {FIELD(struct run_record, fuzz, FLAG)},
+    {FIELD(struct run_record, reference, TEXT)},
     {FIELD(struct run_record, other_devices, LIST), LINES},
     {0},
 };

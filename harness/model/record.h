@@ -67,6 +67,7 @@ struct run_record {
     double duration;
     double time_limit;
     bool fuzz;
+    const char *reference;          /* the label of that device, or "" */
     struct text_list other_devices; /* labels, where the run took the first device unasked */
 };
 

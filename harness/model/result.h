@@ -60,6 +60,7 @@ struct result {
     uint64_t group; /* the largest work-group that it launched */
     uint64_t size;
     bool has_size;
+    bool differs_from_reference;
     bool tainted; /* the worker must be replaced whatever the verdict */
 
     /* From the supervisor, as it watches the worker. */
@@ -85,6 +86,7 @@ struct result {
     bool has_seed;
     const char *signature;
     const char *rerun;
+    const char *data_file; /* in repro/: what the device gave in the failed check */
     enum standing standing;
     struct listing baseline;
     bool is_listed;

@@ -266,7 +266,11 @@ static void print_range_check(struct printer *printer, const struct entry *check
                         : class == NUMBER_UNSIGNED && bounds[1] >= ldexpl(1, 8 * (int)place->size) - 1
                             ? TEXT("*got >= %s", texts[0])
                             : TEXT("%s <= *got && *got <= %s", texts[0], texts[1]);
-    print_line(printer, "const volatile %s *got = (void *)(%s);", type, spell_place(printer, place));
+    if (class == NUMBER_FLOAT && place->size == sizeof(cl_half))
+        print_line(printer, "const double got[] = {half_value(*(cl_half *)(%s))};",
+                   spell_place(printer, place));
+    else
+        print_line(printer, "const volatile %s *got = (void *)(%s);", type, spell_place(printer, place));
     print_wait(printer, check, holds);
     print_line(printer, "EXPECT(%s, \"got %%.20Lg\", (long double)*got);", holds);
 }

@@ -42,6 +42,7 @@ static void record_run(struct run *run)
         .shard = request->plan.shard,
         .shards = request->plan.shard ? request->plan.shards : 0,
         .baseline = request->baselines.count ? request->baselines.items[0] : "",
+        .reference = run->reference ? run->reference->label : "",
         .repeat = request->repeat,
         .duration = request->duration,
         .time_limit = request->time_limit,
@@ -51,7 +52,8 @@ static void record_run(struct run *run)
         text_list_add(&header.baselines, arena, file_absolute_path(arena, request->baselines.items[i]));
     const bool took_first = run->target_count == 1 && !request->devices.count;
     for (size_t i = 0; took_first && i < run->inventory.device_count; i++)
-        if (&run->inventory.devices[i] != run->targets[0].device)
+        if (&run->inventory.devices[i] != run->targets[0].device &&
+            &run->inventory.devices[i] != run->reference)
             text_list_add(&header.other_devices, arena, run->inventory.devices[i].label);
     journal_add(&run->journal, &(struct record){.type = RECORD_RUN, .run = header});
 }

@@ -18,6 +18,7 @@ struct run_request {
     struct text_list icds;
     struct text_list devices;
     bool all_devices;
+    const char *reference;
     uint64_t seed;
     uint64_t jobs;
     uint64_t max_memory;

@@ -70,6 +70,9 @@ static void compare_run(struct comparison *comparison, const struct run_record *
     expect_number(comparison, "number of shards", record->shards, request->plan.shards);
     expect_number(comparison, "--repeat", record->repeat, request->repeat);
     expect_text(comparison, "--strict", record->strict ? "on" : "off", request->strict ? "on" : "off");
+    const struct device *reference = comparison->run->reference;
+    expect_text(comparison, "--reference", *record->reference ? record->reference : "not set",
+                reference ? reference->label : "not set");
     compare_plan(comparison, record);
 }
 

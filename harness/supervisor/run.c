@@ -8,6 +8,7 @@
 #include "supervisor/in_process.h"
 #include "supervisor/lists.h"
 #include "supervisor/records.h"
+#include "supervisor/reference.h"
 #include "supervisor/resume.h"
 #include "supervisor/supervisor.h"
 #include "supervisor/triage/interrupted.h"
@@ -86,7 +87,8 @@ static bool find_targets(struct run *run, struct strbuf *error)
         !run->signals.stop)
         text_list_add(&run->problems, &run->arena, strbuf_text(&problem));
     strbuf_release(&problem);
-    if (!fits_in_process(run, selection.count, "devices are selected: choose one with --device", error))
+    if (!reference_select(run, &selection, error) ||
+        !fits_in_process(run, selection.count, "devices are selected: choose one with --device", error))
         return false;
     run->targets = arena_alloc(&run->arena, selection.count, sizeof *run->targets);
     for (size_t i = 0; i < selection.count; i++)

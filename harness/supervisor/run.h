@@ -55,6 +55,8 @@ struct run {
     struct pairs environment;
     struct target *targets;
     size_t target_count;
+    const struct device *reference; /* or NULL */
+    uint64_t failure_data_bytes;
     struct output output;
     struct journal journal;
     struct result *shared_process; /* the result of loading all drivers together, or NULL */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "model/judge.h"
+#include "supervisor/failure_data.h"
 #include "supervisor/fuzz.h"
 #include "supervisor/records.h"
 #include "supervisor/triage/signature.h"
@@ -28,8 +29,10 @@ static void submit_step(struct slot *slot)
             break;
         result_free(obstacle);
     }
-    if (slot->position == prelude->count)
+    if (slot->position == prelude->count) {
         job = sequence->job;
+        reference_attach(&slot->reference, slot->run, &job);
+    }
     job.continues = slot->has_begun;
     job.demand.fresh |= prelude->count > 0;
     slot->has_begun = true;
@@ -43,12 +46,17 @@ static void begin_sequence(struct slot *slot)
     slot->began = clock_now();
     /* What triage has run is in no history, so no test of the plan may follow it in that worker. */
     slot->needs_fresh_worker = slot->stage != STAGE_FIRST_JOB;
-    submit_step(slot);
+    struct pool_job first;
+    if (reference_prepare(&slot->reference, slot->run, &slot->sequence.job, &first))
+        pool_submit(slot->pool, slot->number, &first);
+    else
+        submit_step(slot);
 }
 
 static void become_free(struct slot *slot)
 {
     slot->stage = STAGE_FREE;
+    reference_release(&slot->reference);
     arena_release(&slot->arena);
     arena_release(&slot->step_arena);
 }
@@ -84,6 +92,7 @@ void slot_take(struct slot *slot, struct pick pick)
         return;
     }
     slot->sequence = (struct job_sequence){.job = test->job, .prelude = run->after};
+    slot->sequence.job.exchange.failure_file = failure_data_prepare(&slot->failure_data, test);
     slot->sequence.job.expects_hang = listed && listed->verdict == VERDICT_TIMEOUT;
     slot->sequence.job.demand.fresh |= slot->needs_fresh_worker || slot->history_count >= LONGEST_HISTORY;
     slot->stage = STAGE_FIRST_JOB;
@@ -153,6 +162,7 @@ static void end_first_job(struct slot *slot, struct job_outcome outcome)
 {
     struct planned_test *test = &slot->test;
     test->job.suspect = (struct suspect){outcome.result->allocations.worst, outcome.result->verdict};
+    failure_data_keep(&slot->failure_data, slot->run, test, outcome.result);
     test->target->test_seconds += outcome.result->seconds;
     slot->has_run = outcome.result->verdict != VERDICT_SKIP && outcome.result->verdict != VERDICT_ERROR;
     /* The newest entry is the test itself. */
@@ -212,19 +222,35 @@ static void keep_record(struct slot *slot, struct record *record)
         record_about(slot->run, &slot->test, *record);
 }
 
+/* Of the sequence's own job, or of one on the reference device. */
+static void take_result(struct slot *slot, struct result *result)
+{
+    struct pool_job next;
+    result = reference_learn(&slot->reference, slot->run, &slot->sequence.job, result, &next);
+    if (result)
+        end_sequence(slot, result);
+    else if (slot->reference.stage != REFERENCE_IDLE)
+        pool_submit(slot->pool, slot->number, &next);
+    else
+        submit_step(slot);
+}
+
 void slot_handle(struct slot *slot, const struct pool_event *event)
 {
-    const bool in_prelude = slot->position < slot->sequence.prelude.count;
-    if (event->type == POOL_RESULT && !in_prelude) {
-        end_sequence(slot, event->result);
+    const bool on_reference = slot->reference.stage != REFERENCE_IDLE;
+    const bool is_own = !on_reference && slot->position >= slot->sequence.prelude.count;
+    /* A worker of the reference is in no history. */
+    slot->needs_fresh_worker |= on_reference;
+    if (event->type == POOL_RESULT && (is_own || on_reference)) {
+        take_result(slot, event->result);
         return;
     }
     if (event->type == POOL_RESULT) {
         slot->position++;
         submit_step(slot);
-    } else if (event->type == POOL_RECORD && !in_prelude) {
+    } else if (event->type == POOL_RECORD && is_own) {
         keep_record(slot, event->record);
-    } else if (event->type == POOL_STARTED && !in_prelude) {
+    } else if (event->type == POOL_STARTED && is_own) {
         const struct demand *demand = &slot->sequence.job.demand;
         if (slot->stage == STAGE_FIRST_JOB)
             note_start(slot, event->fresh_worker);
@@ -241,6 +267,7 @@ void slot_tick(struct slot *slot)
     if (slot->stage == STAGE_FINDING && slot->sequence.deadline > 0 &&
         clock_now() > slot->sequence.deadline) {
         pool_cancel(slot->pool, slot->number);
+        reference_cancel(&slot->reference);
         end_sequence(slot, NULL);
     }
 }
@@ -263,5 +290,6 @@ void slot_stop(struct slot *slot)
 
 void slot_release(struct slot *slot)
 {
+    scratch_file_release(&slot->failure_data);
     free(slot->history);
 }

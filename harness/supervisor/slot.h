@@ -2,6 +2,7 @@
  * finding, and records what comes of them. */
 #pragma once
 
+#include "supervisor/reference.h"
 #include "supervisor/triage/finding.h"
 #include "supervisor/triage/interrupted.h"
 #include "supervisor/triage/reruns.h"
@@ -23,6 +24,8 @@ struct slot {
     bool has_run; /* the test, or the last one, was neither a skip nor an error */
     struct reruns reruns;
     struct finding finding;
+    struct reference reference;
+    struct scratch_file failure_data;
 
     struct job_sequence sequence;
     size_t position;         /* in its prelude; at the prelude's count, its own job is running */

@@ -144,10 +144,10 @@ static void feed(struct supervisor *supervisor, size_t number)
 
 static void handle_incident(struct run *run, const struct pool_event *event)
 {
-    const struct target *target = run->targets;
-    while (target->device != event->device)
-        target++;
-    record_incident(run, target->device->label, &target->baseline, event->id, event->result);
+    /* The reference need not be among them. Its trouble shows in the tests that need it. */
+    for (const struct target *target = run->targets; target < run->targets + run->target_count; target++)
+        if (target->device == event->device)
+            record_incident(run, target->device->label, &target->baseline, event->id, event->result);
     result_free(event->result);
 }
 

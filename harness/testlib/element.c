@@ -58,6 +58,16 @@ uint64_t element_lane_offset(const struct element *element, uint64_t lane)
     return lane / element->lanes * element->size + lane % element->lanes * size;
 }
 
+void element_pad(const struct element *element, size_t count, void *lanes)
+{
+    const size_t lane = element->size / 4;
+    for (size_t k = element->lanes == 3 ? count : 0; k-- > 0;) {
+        uint8_t *place = (uint8_t *)lanes + k * element->size;
+        memmove(place, (uint8_t *)lanes + k * 3 * lane, 3 * lane);
+        memset(place + 3 * lane, 0, lane);
+    }
+}
+
 double element_real(const void *value, size_t size)
 {
     float single = 0;

@@ -34,6 +34,9 @@ const struct element *element_lane(const struct element *element);
 /* Where an array has this lane, counting those of all its elements. */
 uint64_t element_lane_offset(const struct element *element, uint64_t lane);
 
+/* Moves the lanes of `count` elements, which lie one after the other, to those places. */
+void element_pad(const struct element *element, size_t count, void *lanes);
+
 /* A half, a float or a double at any alignment. Storing rounds to the nearest. */
 double element_real(const void *value, size_t size);
 void element_store_real(void *value, size_t size, double real);

@@ -47,7 +47,9 @@ struct execution execution_of(const struct job *job, struct param keys, struct a
         .route = param_present(route) ? (enum route)as_choice(route) : ROUTE_SOURCE,
         .guard = guard_of(job->spec),
         .policy = policy_of(param_at(keys, "retry"), arena),
-        .injection = injection_of(param_at(keys, "inject")),
+        .injection =
+            job->exchange.is_on_reference ? (struct injection){0} : injection_of(param_at(keys, "inject")),
+        .exchange = job->exchange,
         .rule = stated_rule(keys, job->spec->kind->rule),
         .case_rule = stated_rule(keys, NULL),
         .budget = job->budget,

@@ -23,6 +23,12 @@ static const struct field job_fields[] = {
     {FIELD(struct job, replay.is_shortened, FLAG)},
     {FIELD(struct job, replay.is_builtin, FLAG)},
     {FIELD(struct job, allocation, NUMBER)},
+    {FIELD(struct job, exchange.reference_file, TEXT)},
+    {FIELD(struct job, exchange.reference_label, TEXT)},
+    {FIELD(struct job, exchange.no_reference, TEXT)},
+    {FIELD(struct job, exchange.is_on_reference, FLAG)},
+    {FIELD(struct job, exchange.stores_results, FLAG)},
+    {FIELD(struct job, exchange.failure_file, TEXT)},
     {0},
 };
 

@@ -38,11 +38,12 @@ static struct outcome run_bound(struct session *session, const struct job *job, 
     struct outcome outcome = {0};
     struct strbuf reason = {0};
     const char *sweep = as_text(param_at(param_at(keys, "inject"), "sweep"));
+    const bool is_tested = !job->exchange.is_on_reference;
     if (!needs_are_met(keys, session_device(session), &reason))
         outcome_observe(&outcome, SYMPTOM_UNSUPPORTED, NULL, "%s", strbuf_text(&reason));
-    else if (param_present(param_at(keys, "fail_allocation")))
+    else if (is_tested && param_present(param_at(keys, "fail_allocation")))
         outcome = run_with_failed_allocation(session, job, param_at(keys, "fail_allocation"), execution);
-    else if (sweep)
+    else if (is_tested && sweep)
         outcome = run_sweep(session, job, execution, strcmp(sweep, "for-good") == 0);
     else
         outcome = run_attempts(session, job, execution);
@@ -70,6 +71,7 @@ static struct result *result_of(const struct outcome *outcome, const struct exec
     result->retries = (struct retry_counts){execution->real_retries, execution->injected_retries};
     result->group = outcome->largest_group;
     result->tainted = execution->tainted;
+    result->differs_from_reference = execution->exchange.differs_from_reference;
     return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include "device/recording.h"
 #include "device/session.h"
+#include "model/exchange.h"
 #include "model/result.h"
 #include "model/spec.h"
 
@@ -17,6 +18,7 @@ struct job {
     struct allocation_note *allocation_note;
     const char *recording;       /* a file to record the test in, or NULL or "" */
     struct replay_choice replay; /* with entries, that part of the file is replayed in place of the test */
+    struct data_exchange exchange;
     /* Receives each `retry` and `measurement` record as it happens, without id and device, and does not keep
      * it. Calls never overlap. */
     void (*record)(void *listener, const struct record *record);

@@ -40,6 +40,9 @@ cl_bitfield bits_of(struct param list, const cl_bitfield *bits);
 #define RANGE INTEGER("offset", "The first element; 0 if absent."), \
     INTEGER("count", "How many elements; all from `offset` on if absent.")
 #define TYPE {"type", KEY_CHOICE, "The elements' type.", .fallback = "uchar", .names = element_names}
+#define DATA_TYPE {"type", KEY_CHOICE, "The elements' type. With `load`, that of a .npy file if absent.", \
+    .fallback = "uchar", .names = data_type_names}
+#define LOAD {"load", KEY_DATA, .help = "A .npy or raw file beside the case, in place of `fill`. It gives the `count` too."}
 #define FILL ITEMS("fill", a_formula, "A formula over the index `i`, or a list with one value for each element.")
 #define INTO {"into", KEY_TEXT, .help = "A name for the host array that receives the data, for `check`."}
 #define PROGRAM {"source", KEY_TEXT, "OpenCL C source.", .is_source = true}, \

@@ -196,7 +196,8 @@ static void store_reals(const double *values, size_t count, size_t size, void *o
         for (size_t k = 0; k < count; k++)
             ((float *)out)[k] = (float)values[k];
     else
-        memcpy(out, values, count * size);
+        for (size_t k = 0; k < count; k++)
+            element_store_real((char *)out + k * size, size, values[k]);
 }
 
 bool formula_fill(const struct expr *formula, struct expr_scope scope, const struct element *element,

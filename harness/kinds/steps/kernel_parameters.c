@@ -76,7 +76,7 @@ static void check_hidden_type(struct interpreter *interpreter, const struct step
 {
     const bool may_ask = buffer->element != element_named("uchar") && !step_is_about_the_build(step);
     const size_t size = may_ask ? ask_lane_size(interpreter, step, type) : 0;
-    if (size && size != buffer->element->size)
+    if (size && size != element_lane(buffer->element)->size)
         run_mistake(interpreter, where,
                     "%s points to %s, which has %zu bytes as the driver compiles it, and `%s` holds %s",
                     subject, type, size, buffer->name, buffer->element->name);
@@ -89,6 +89,15 @@ static enum address_space space_of(const struct kernel_argument *argument)
     if (argument->type == ARGUMENT_OPAQUE)
         return SPACE_OPAQUE;
     return argument->element ? SPACE_PRIVATE : SPACE_LOCAL;
+}
+
+/* Halves may be kept in a buffer of integers, as their bits. */
+static bool holds_another_type(const struct variable *buffer, const struct parameter *parameter,
+                               struct value_type type)
+{
+    const struct element *held = element_lane(buffer->element);
+    const struct element *named = type.element ? type.element : data_type_named(parameter->type);
+    return named && element_lane(named) != held && (type.element || held->class == ELEMENT_FLOAT);
 }
 
 static void check_argument(struct interpreter *interpreter, const struct step *step, size_t index,
@@ -106,7 +115,7 @@ static void check_argument(struct interpreter *interpreter, const struct step *s
     if (parameter->space != space_of(argument))
         run_mistake(interpreter, where, "%s takes %s, and is given %s", subject, takes[parameter->space],
                     takes[space_of(argument)]);
-    else if (buffer && type.element && type.element != buffer->element)
+    else if (buffer && holds_another_type(buffer, parameter, type))
         run_mistake(interpreter, where, "%s points to %s, and `%s` holds %s", subject, parameter->type,
                     buffer->name, buffer->element->name);
     else if (buffer && parameter->read_only && argument->unwritten)

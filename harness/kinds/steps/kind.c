@@ -51,6 +51,7 @@ static struct demand demand(struct param keys, const struct device_info *device)
         demand.refused_bytes = script->refused_bytes;
         demand.program = first_program(&arena, script);
         demand.own_kernel = demand.program != 0;
+        demand.reference = script->uses_reference;
         demand.seconds =
             (double)script->commands * seconds_per_command + (double)script->device_bytes * seconds_per_byte;
     }

@@ -196,12 +196,8 @@ static uint64_t other_value(struct test *test, const char *name, const int128_t 
 struct expr_value element_value(const struct element *element, const void *at)
 {
     const uint64_t bits = element_bits(at, element->size);
-    float narrow = 0;
-    double wide = 0;
-    if (element->class == ELEMENT_FLOAT) {
-        memcpy(element->size == sizeof narrow ? (void *)&narrow : &wide, at, element->size);
-        return (struct expr_value){.is_real = true, .real = element->size == sizeof narrow ? narrow : wide};
-    }
+    if (element->class == ELEMENT_FLOAT)
+        return (struct expr_value){.is_real = true, .real = element_real(at, element->size)};
     return (struct expr_value){.integer = element->class == ELEMENT_SIGNED
                                               ? (int128_t)element_signed(bits, element->size)
                                               : (int128_t)bits};
@@ -212,7 +208,8 @@ static const char *look_inside(struct interpreter *interpreter, const struct var
 {
     const struct handle *handle = run_handle(interpreter, variable);
     const struct element *element = handle->element ? handle->element : variable->element;
-    const uint64_t count = handle->memory ? handle->size / element->size : handle->count + handle->has_number;
+    const uint64_t count =
+        handle->memory ? handle->size / element->size * element->lanes : handle->count + handle->has_number;
     if (wants_count)
         value->integer = count;
     else if (index < 0 || index >= count)
@@ -220,7 +217,8 @@ static const char *look_inside(struct interpreter *interpreter, const struct var
                             "`%s` has %" PRIu64 " elements, too few for the index %.0f", variable->name,
                             count, (double)index);
     else if (handle->memory)
-        *value = element_value(element, (const char *)handle->memory + (size_t)index * element->size);
+        *value = element_value(element_lane(element),
+                               (const char *)handle->memory + element_lane_offset(element, (uint64_t)index));
     else if (handle->has_number)
         *value = handle->number;
     else
@@ -290,8 +288,11 @@ struct origin run_origin(struct interpreter *interpreter, const char *name, cons
     if (field || handle->has_number)
         return (struct origin){0};
     if (handle->memory && (index || variable->type == VARIABLE_VALUE))
-        return (struct origin){element, .place = (const char *)handle->memory +
-                                                 min_u64(at, handle->size / element->size) * element->size};
+        return (struct origin){
+            element_lane(element),
+            .place =
+                (const char *)handle->memory +
+                element_lane_offset(element, min_u64(at, handle->size / element->size * element->lanes))};
     if (handle->memory)
         return (struct origin){.text = "(uintptr_t)($p)", .place = handle->memory};
     const struct object *object = at < handle->count ? handle->objects[at] : handle->object;

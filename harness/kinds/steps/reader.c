@@ -241,8 +241,9 @@ void reader_values(struct reader *reader, struct param values, const struct elem
     size_t listed = param_count(values);
     if (param_present(values) && listed == 0)
         reader_fail(reader, values, "the list is empty");
-    if (listed > 1 && reader->device && listed != count)
-        reader_fail(reader, values, "the list has %zu values for %" PRIu64 " elements", listed, count);
+    if (listed > 1 && reader->device && listed != count * element->lanes)
+        reader_fail(reader, values, "the list has %zu values for %" PRIu64 " %s", listed,
+                    count * element->lanes, element->lanes > 1 ? "components" : "elements");
     for (size_t k = 0; k < listed; k++) {
         struct param formula = param_item(values, k);
         reader_formula(reader, formula, as_expr(formula));

@@ -36,9 +36,13 @@ static void add_place(struct condition *condition, const char *text, const void 
 
 static void add_element(struct condition *condition, const struct element *element, const void *at)
 {
-    strbuf_printf(&condition->text, "%s*(cl_%s *)", element->class == ELEMENT_FLOAT ? "" : "(__int128)",
+    const bool is_half = element == data_type_named("half");
+    strbuf_printf(&condition->text, "%s*(cl_%s *)",
+                  is_half                           ? "half_value("
+                  : element->class == ELEMENT_FLOAT ? ""
+                                                    : "(__int128)",
                   element->name);
-    add_place(condition, "($p)", at);
+    add_place(condition, is_half ? "($p))" : "($p)", at);
 }
 
 static struct expr_value value_of(struct condition *condition, const struct expr *node)

@@ -3,6 +3,7 @@
 
 #include "kinds/steps/capture.h"
 #include "kinds/steps/record.h"
+#include "kinds/steps/reference.h"
 
 struct handle *run_handle(struct interpreter *interpreter, const struct variable *variable)
 {
@@ -198,6 +199,7 @@ void run_list(struct interpreter *interpreter, const struct step *step)
     for (bool goes_on = true; step && goes_on && test_ok(interpreter->test) && !interpreter->stopped;
          step = step->next) {
         arena_release(&interpreter->scratch);
+        reference_note(interpreter, &step->index, sizeof step->index);
         if (step->type->prepare)
             step->type->prepare(interpreter, step);
         if (step->code_count && test_ok(interpreter->test))
@@ -213,6 +215,7 @@ void script_run(struct test *test, const struct script *script)
     struct interpreter interpreter = {.test = test, .script = script};
     interpreter.handles = arena_alloc(test_arena(test), script->variable_count, sizeof *interpreter.handles);
     interpreter.kept = arena_alloc(test_arena(test), script->step_count, sizeof *interpreter.kept);
+    reference_begin(&interpreter);
     if (script->reads_output)
         interpreter.capture = capture_begin(test);
     for (size_t part = 0; part < SCRIPT_PARTS; part++)
@@ -221,6 +224,9 @@ void script_run(struct test *test, const struct script *script)
         run_drain(&interpreter);
     arena_release(&interpreter.scratch);
     capture_end(interpreter.capture);
+    reference_end(&interpreter);
+    if (interpreter.closest_check)
+        test_note(test, "%s", interpreter.closest_check);
     static const struct rule rule = {.type = RULE_CASE, .text = "A check tells right data from zeros."};
     if (interpreter.weak_check)
         test_observe(test, SYMPTOM_DEGRADED, &rule, "%s", interpreter.weak_check);

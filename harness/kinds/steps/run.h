@@ -5,6 +5,8 @@
 #include "device/parameter.h"
 #include "kinds/steps/script.h"
 
+#include <stdio.h>
+
 void script_run(struct test *test, const struct script *script);
 
 /* The rest is for the families of steps. */
@@ -61,9 +63,13 @@ struct interpreter {
     struct capture *capture;   /* of the standard output, where the script reads it */
     void *wanted;              /* scratch for checks */
     void *got;
-    const char *weak_check; /* a warning about the first check that zeros would pass */
-    bool placed;            /* the failing step has been named */
-    bool stopped;           /* a command has failed as it may, which leaves the context undefined */
+    const char *weak_check;    /* a warning about the first check that zeros would pass */
+    const char *closest_check; /* the note about the passed check with the least margin */
+    double closest_share;
+    FILE *reference; /* these two are reference.h's */
+    uint64_t digest;
+    bool placed;  /* the failing step has been named */
+    bool stopped; /* a command has failed as it may, which leaves the context undefined */
 };
 
 struct handle *run_handle(struct interpreter *interpreter, const struct variable *variable);

@@ -130,6 +130,7 @@ const struct script *script_read(struct arena *arena, struct param keys, const s
     struct reader reader = {.arena = arena, .script = script, .keys = keys, .device = device, .rounds = 1};
     reader.capacity = min_u64(count_values(keys.value), SCRIPT_MOST_NAMES) + 1;
     reader.states = arena_alloc(arena, reader.capacity, sizeof *reader.states);
+    script->keys = keys;
     script->symbols = keys.symbols;
     script->variables = arena_alloc(arena, reader.capacity, sizeof(struct variable *));
 

@@ -10,6 +10,7 @@
 #include "testlib/element.h"
 #include "testlib/memory_flags.h"
 
+struct data_file;
 struct reader;
 struct interpreter;
 struct step;
@@ -62,8 +63,9 @@ struct variable {
     bool in_calls; /* a call step is given it */
     bool by_call;  /* a call step makes it, so that little is known of it */
 
-    struct param count;         /* of a buffer, where its step gives one */
-    enum object_type item_type; /* of a list */
+    struct param count;           /* of a buffer, where its step gives one */
+    const struct data_file *file; /* that gives it its size, or NULL */
+    enum object_type item_type;   /* of a list */
     const struct element *element;
     uint64_t size;           /* bytes */
     struct variable *parent; /* of a sub-buffer or a mapping */
@@ -121,7 +123,7 @@ struct step {
 
     struct variable *made;
     struct variable *subject; /* the buffer read or written, or the program or event concerned */
-    struct variable *target;  /* of a copy */
+    struct variable *target;  /* of a copy, or what a check is against */
     struct variable *queue;   /* NULL is the test's own */
     struct variable *event;
     struct variable **list; /* the events to wait for, or the objects to release */
@@ -141,6 +143,7 @@ struct step {
     uint64_t target_offset;
     uint64_t size;
     uint64_t host_size;
+    const struct data_file *file; /* its `load` */
     struct amount *amounts;
     struct rect rects[2]; /* the subject's, then the host's or the target's */
     size_t region[3];
@@ -170,7 +173,9 @@ struct script {
     struct variable **variables;
     size_t variable_count;
 
+    struct param keys;
     const struct symbols *symbols;
+    bool uses_reference; /* a check is against the reference device */
     bool loses_commands; /* the device layer does not follow all of them */
     bool reads_output;   /* it checks what kernels print */
 

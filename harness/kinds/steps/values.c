@@ -3,6 +3,7 @@
 
 #include "kinds/steps/formula.h"
 #include "kinds/steps/record.h"
+#include "kinds/steps/reference.h"
 #include "testlib/mismatch.h"
 
 #include <string.h>
@@ -36,6 +37,9 @@ struct expr_value run_value(struct interpreter *interpreter, struct param where,
     const char *cause = expr_compute(formula, &scope, &value);
     if (cause)
         report(interpreter, where, (struct formula_error){cause, index});
+    else if (interpreter->script->uses_reference && expr_symbols(formula) &&
+             !expr_contains(formula, EXPR_NAME))
+        reference_note(interpreter, &(double){expr_value_real(value)}, sizeof(double));
     return cause ? (struct expr_value){0} : value;
 }
 
@@ -53,24 +57,32 @@ uint64_t run_count(struct interpreter *interpreter, struct param formula, uint64
     return test_ok(interpreter->test) ? (uint64_t)value.integer : 0;
 }
 
+/* `first` and `count` are in lanes. */
 static void fill_from(const struct values *values, struct param formula, uint64_t first, size_t count,
                       void *out)
 {
-    run_formula(values->interpreter, formula, as_expr(formula), values->element, first, count, out);
+    const struct element *lane = element_lane(values->element);
+    const struct expr *expr = as_expr(formula);
+    run_formula(values->interpreter, formula, expr, lane, first, count, out);
+    if (values->interpreter->script->uses_reference && (expr_symbols(expr) || expr_contains(expr, EXPR_NAME)))
+        reference_note(values->interpreter, out, count * lane->size);
 }
 
 void values_fill(void *values, uint64_t first, size_t count, void *out)
 {
     const struct values *from = values;
+    const size_t lanes = from->element->lanes;
+    const size_t lane_size = element_lane(from->element)->size;
     size_t listed = param_count(from->list);
     if (listed == 0)
         memset(out, 0, count * from->element->size);
     else if (listed == 1)
-        fill_from(from, param_item(from->list, 0), first, count, out);
+        fill_from(from, param_item(from->list, 0), first * lanes, count * lanes, out);
     else
-        for (size_t k = 0; k < count; k++)
-            fill_from(from, param_item(from->list, first + k - from->start), first + k, 1,
-                      (char *)out + k * from->element->size);
+        for (size_t k = 0; k < count * lanes; k++)
+            fill_from(from, param_item(from->list, (first - from->start) * lanes + k), first * lanes + k, 1,
+                      (char *)out + k * lane_size);
+    element_pad(from->element, count, out);
     test_progress(from->interpreter->test);
 }
 

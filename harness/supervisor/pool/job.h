@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/recording.h"
+#include "model/exchange.h"
 #include "model/kind.h"
 #include "supervisor/discovery/inventory.h"
 
@@ -30,6 +31,7 @@ struct pool_job {
     bool unoptimised;
     const char *recording; /* this and `replay` as in struct job */
     struct replay_choice replay;
+    struct data_exchange exchange;
     bool expects_hang; /* a baseline lists it as a hang, or it is a hang being shrunk */
     bool continues;    /* it must follow the slot's last job in the same worker */
 };

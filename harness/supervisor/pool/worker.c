@@ -43,6 +43,7 @@ void worker_run(struct worker *worker, const struct pool_job *job, uint64_t memo
                                               .unoptimised = job->unoptimised,
                                               .recording = job->recording,
                                               .replay = job->replay,
+                                              .exchange = job->exchange,
                                               .allocation = job->allocation});
     process_send(&worker->process, order);
     json_decref(order);

@@ -40,6 +40,17 @@ static void add_device(struct strbuf *line, const struct run_request *request, c
     add_option(line, "--device", request->icds.count ? device->lone_label : device->label);
 }
 
+/* With fewer drivers, the two devices might have other labels. */
+static void add_both_devices(struct strbuf *line, const struct run *run, const struct device *device)
+{
+    for (size_t i = 0; i < run->inventory.driver_count && run->request->icds.count; i++) {
+        const struct icd *icd = &run->inventory.drivers[i].icd;
+        add_option(line, "--icd", icd->file ? icd->file : icd->library);
+    }
+    add_option(line, "--device", device->label);
+    add_option(line, "--reference", run->reference->label);
+}
+
 static void add_limits(struct strbuf *line, const struct run_request *request, struct arena *arena)
 {
     const uint64_t memory = request->max_memory;
@@ -114,7 +125,10 @@ static char *command_line(struct run *run, const struct planned_test *test, stru
         add_word(&line, file_absolute_path(&arena, test->job.spec->file));
     for (size_t i = 0; i < request->plan.paths.count && prelude.count; i++)
         add_word(&line, file_absolute_path(&arena, request->plan.paths.items[i]));
-    add_device(&line, request, test->target->device);
+    if (run->reference && test->job.demand.reference)
+        add_both_devices(&line, run, test->target->device);
+    else
+        add_device(&line, request, test->target->device);
     add_option(&line, "--seed", arena_printf(&arena, "%" PRIu64, test->job.seed));
     add_limits(&line, request, &arena);
     add_prelude(&line, run, prelude, &arena);

@@ -1,6 +1,7 @@
 /* The steps that create buffers. */
 #include "kinds/steps/family.h"
 
+#include "kinds/steps/load.h"
 #include "kinds/steps/record.h"
 #include "testlib/stream.h"
 
@@ -12,15 +13,33 @@ static cl_mem_flags memory_flags_of(struct param list)
     return bits_of(list, (const cl_bitfield[]){MEMORY_FLAG_BITS});
 }
 
+static bool has_content(const struct step *step)
+{
+    return step->file || param_present(param_at(step->keys, "fill"));
+}
+
+static void read_type_and_size(struct reader *reader, struct step *step, struct variable *buffer)
+{
+    read_load(reader, step);
+    buffer->file = step->file;
+    buffer->element = loaded_type(step);
+    buffer->count = param_at(step->keys, "count");
+    if (step->file)
+        buffer->size = buffer->element->size * read_loaded_count(reader, step, buffer->element,
+                                                                 reader_known_number(reader, buffer->count));
+    else if (param_present(buffer->count))
+        buffer->size = reader_bytes(reader, buffer->count, buffer->element);
+    else
+        reader_fail(reader, step->keys, "buffer needs the key 'count', or 'load'");
+}
+
 static void read_buffer(struct reader *reader, struct step *step)
 {
     step->makes_buffer = true;
     struct variable *buffer = step->made =
         reader_define(reader, step, param_at(step->keys, "name"), VARIABLE_BUFFER);
     struct param fill = param_at(step->keys, "fill");
-    buffer->element = element_named(as_text(param_at(step->keys, "type")));
-    buffer->size = reader_bytes(reader, param_at(step->keys, "count"), buffer->element);
-    buffer->count = param_at(step->keys, "count");
+    read_type_and_size(reader, step, buffer);
     buffer->flags = memory_flags_of(param_at(step->keys, "flags"));
     reader_values(reader, fill, buffer->element, buffer->size / buffer->element->size);
     if (memory_flags_conflict(buffer->flags) && step_must_be_possible(step))
@@ -33,12 +52,12 @@ static void read_buffer(struct reader *reader, struct step *step)
         reader->lent_bytes =
             capped_sum(reader->lent_bytes, capped_product(buffer->size, freed_in_time ? 1 : reader->rounds));
         reader->most_lent_bytes = max_u64(reader->most_lent_bytes, reader->lent_bytes);
-    } else if (param_present(fill)) {
+    } else if (has_content(step)) {
         need_host_access(reader, step, buffer, true);
         read_own_queue_use(reader, step);
     }
     step->held_back = (reader->own_queue.pending & (reader->unset | reader->failed)) != 0;
-    if (param_present(fill) || (buffer->flags & HOST_POINTER_FLAGS))
+    if (has_content(step) || (buffer->flags & HOST_POINTER_FLAGS))
         contents_write(reader, buffer, 0, buffer->size);
     if (step->may_succeed || !step->may_be_invalid) {
         reader->live_bytes = capped_sum(reader->live_bytes, buffer->size);
@@ -53,7 +72,7 @@ static bool step_gives_content(const struct step *step)
 {
     if ((step->made->flags & HOST_POINTER_FLAGS) || (!step->may_succeed && step->may_be_invalid))
         return false;
-    return param_present(param_at(step->keys, "fill")) || (step->made->poisoned && !step->held_back);
+    return has_content(step) || (step->made->poisoned && !step->held_back);
 }
 
 /* Where the host may not write a buffer, a copy from another one still may. */
@@ -73,12 +92,16 @@ static void give_content(struct interpreter *interpreter, const struct step *ste
     const struct variable *made = step->made;
     struct values values = {interpreter, param_at(step->keys, "fill"), made->element, 0};
     struct stream stream = {made->element, made->size / made->element->size, values_fill, &values};
-    if (param_present(values.list))
+    struct loaded loaded = loaded_open(interpreter, step, made->element);
+    if (step->file)
+        stream = (struct stream){stream.element, stream.count, loaded_fill, &loaded};
+    if (has_content(step))
         upload_stream(interpreter->test, buffer_of(interpreter, made), &stream);
     else if (made->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY))
         poison_by_copy(interpreter->test, buffer_of(interpreter, made));
     else
         poison(interpreter->test, buffer_of(interpreter, made), 0, made->size);
+    data_reader_close(&loaded.reader);
     /* Beyond this, only the own queue's order makes the content arrive before it is used. */
     if (interpreter->script->has_queues || step->code_count > 0)
         queue_finish(interpreter->test, NULL);
@@ -97,7 +120,10 @@ static void run_buffer(struct interpreter *interpreter, const struct step *step)
     if ((made->flags & HOST_POINTER_FLAGS) && test_ok(interpreter->test)) {
         memory = run_handle(interpreter, made)->lent =
             test_host_array(interpreter->test, max_u64(made->size, 1));
-        run_generate(interpreter, param_at(step->keys, "fill"), made->element, 0, made->size, memory);
+        if (step->file)
+            run_load(interpreter, step, made->element, memory);
+        else
+            run_generate(interpreter, param_at(step->keys, "fill"), made->element, 0, made->size, memory);
     }
     run_handle(interpreter, made)->buffer = buffer_create(interpreter->test, made->flags, made->size, memory);
     run_handle(interpreter, made)->size = made->size;
@@ -155,8 +181,8 @@ static void run_sub_buffer(struct interpreter *interpreter, const struct step *s
 const struct key buffer_steps[] = {
     STEP("buffer", DOES(read_buffer, run_buffer),
         "Creates a buffer.",
-        NAME("name", "Its name."), TYPE, {"count", KEY_INTEGER, "How many elements.", .required = true},
-        ITEMS("flags", a_memory_flag, "Memory flags. Where they need a host pointer, it holds `fill`, or zeros."), FILL),
+        NAME("name", "Its name."), DATA_TYPE, INTEGER("count", "How many elements. Required without `load`."),
+        ITEMS("flags", a_memory_flag, "Memory flags. Where they need a host pointer, it holds `fill`, or zeros."), FILL, LOAD),
     STEP("sub_buffer", DOES(read_sub_buffer, run_sub_buffer),
         "Creates a sub-buffer, of its parent's type.",
         NAME("name", "Its name."), NAME("buffer", "The parent."), RANGE,

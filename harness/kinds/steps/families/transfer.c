@@ -110,8 +110,9 @@ static void read_fill(struct reader *reader, struct step *step)
     struct param pattern = param_at(step->keys, "pattern");
     struct param length = param_at(step->keys, "length");
     read_buffer_range(reader, step, "offset");
-    uint64_t size = step->host_size =
-        param_present(length) ? reader_bytes(reader, length, element) : param_count(pattern) * element->size;
+    uint64_t size = step->host_size = param_present(length)
+                                          ? reader_bytes(reader, length, element)
+                                          : divide_up(param_count(pattern), element->lanes) * element->size;
     reader_values(reader, pattern, element, size / element->size);
     if (reader_is_strict(reader, step)) {
         if (size == 0 || size > LARGEST_PATTERN || (size & (size - 1)) ||

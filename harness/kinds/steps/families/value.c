@@ -1,6 +1,7 @@
 /* The steps that compute on the host: named values, host arrays and assertions. */
 #include "kinds/steps/family.h"
 
+#include "kinds/steps/load.h"
 #include "kinds/steps/record.h"
 
 #include <string.h>
@@ -36,11 +37,17 @@ static void read_host(struct reader *reader, struct step *step)
 {
     struct param count = param_at(step->keys, "count");
     struct param fill = param_at(step->keys, "fill");
-    const struct element *element = element_named(as_text(param_at(step->keys, "type")));
-    int128_t elements = param_count(fill);
+    read_load(reader, step);
+    const struct element *element = loaded_type(step);
+    int128_t elements = divide_up(param_count(fill), element->lanes);
     if (param_present(count))
         reader_scalar(reader, count, as_expr(count));
     const bool known = !param_present(count) || reader_constant(reader, as_expr(count), &elements);
+    if (step->file && !known && reader->device)
+        reader_fail(reader, count, "with `load`, `count` cannot depend on names");
+    if (step->file)
+        elements = read_loaded_count(reader, step, element,
+                                     known && param_present(count) ? (uint64_t)elements : UNKNOWN_SIZE);
     if (known && (elements < 1 || elements > (int128_t)1 << 48))
         reader_fail(reader, step->keys, "a host array needs a `count` from 1 to 2^48, or a list in `fill`");
     if (!known && reader->device && param_count(fill) > 1)
@@ -50,6 +57,7 @@ static void read_host(struct reader *reader, struct step *step)
     struct variable *array = step->made =
         reader_define_visible(reader, step, param_at(step->keys, "name"), VARIABLE_ARRAY);
     array->element = element;
+    array->file = step->file;
     array->size = known ? (uint64_t)elements * element->size : UNKNOWN_SIZE;
     reader_state(reader, array)->ready = true;
     use_host_memory(reader, known ? array->size : 0);
@@ -71,7 +79,9 @@ static void run_host(struct interpreter *interpreter, const struct step *step)
     if (!handle->memory || size > handle->size)
         handle->memory = test_host_array(interpreter->test, size);
     handle->size = size;
-    if (param_present(param_at(step->keys, "fill")))
+    if (step->file)
+        run_load(interpreter, step, element, handle->memory);
+    else if (param_present(param_at(step->keys, "fill")))
         run_generate(interpreter, param_at(step->keys, "fill"), element, 0, size, handle->memory);
     else
         run_poison(interpreter->test, handle->memory, size);
@@ -96,9 +106,10 @@ static void run_store(struct interpreter *interpreter, const struct step *step)
 {
     const struct handle *handle = run_handle(interpreter, step->subject);
     const struct element *element = step->subject->element;
+    const struct element *lane = element_lane(element);
     struct param value = param_at(step->keys, "value");
     const uint64_t count = run_count(interpreter, param_at(step->keys, "count"), 0);
-    const uint64_t room = handle->memory ? handle->size / element->size : 0;
+    const uint64_t room = handle->memory ? handle->size / element->size * element->lanes : 0;
     for (uint64_t index = 0; index < count && test_ok(interpreter->test); index++) {
         const uint64_t at = run_count(interpreter, param_at(step->keys, "at"), index);
         if (at >= room)
@@ -106,9 +117,9 @@ static void run_store(struct interpreter *interpreter, const struct step *step)
                         step->subject->name, room);
         if (!test_ok(interpreter->test))
             return;
-        char *place = (char *)handle->memory + at * element->size;
-        run_formula(interpreter, value, as_expr(value), element, index, 1, place);
-        recorder_store(interpreter->test, place, element->size);
+        char *place = (char *)handle->memory + element_lane_offset(element, at);
+        run_formula(interpreter, value, as_expr(value), lane, index, 1, place);
+        recorder_store(interpreter->test, place, lane->size);
         if (index % PROGRESS_INTERVAL == 0)
             test_progress(interpreter->test);
     }
@@ -203,7 +214,7 @@ const struct key value_steps[] = {
     {"let", KEY_MAP, "Gives names to the values of formulas, in order.", .item = &a_formula,
         .meaning = DOES(read_let, run_let)},
     PLAIN_STEP("host", DOES(read_host, run_host), "Makes a host array, which starts on a page. Without `fill` its bytes are 0xA5.",
-        NAME("name", "Its name."), TYPE, {"count", KEY_FORMULA, .help = "How many elements; as many as `fill` lists if absent."}, FILL),
+        NAME("name", "Its name."), DATA_TYPE, {"count", KEY_FORMULA, .help = "How many elements; as many as `fill` lists if absent."}, FILL, LOAD),
     PLAIN_STEP("store", DOES(read_store, run_store), "Stores elements on the host, for each `i` from 0 on.",
         NAME("to", "A host array, a mapping or SVM."), FORMULA("value", "What is stored."),
         {"at", KEY_FORMULA, "The element that takes it.", .fallback = "i"},
