@@ -8,6 +8,7 @@ cases:
     kind: steps
     about: A CL_COMPLETE callback also runs when its event fails, and is given the negative status.
     needs: {version: 1.1}
+    cause: a callback of an event that fails
     rule:
       text: A CL_COMPLETE callback is called when its event is abnormally terminated, and is given an error code.
       link: clSetEventCallback
