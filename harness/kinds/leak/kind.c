@@ -77,8 +77,9 @@ static enum operation operation_of(struct param keys)
 
 static struct demand leak_demand(struct param keys, const struct device_info *device)
 {
-    /* A GPU's context takes tenths of a second to make. */
-    const bool is_slow = operation_of(keys) == PER_CONTEXT && !device->host_memory;
+    /* A build, and a GPU's context, take tenths of a second. */
+    const bool is_slow =
+        operation_of(keys) == PER_BUILD || (operation_of(keys) == PER_CONTEXT && !device->host_memory);
     return (struct demand){.host_bytes = MOST_LEAKED_BYTES,
                            .program = operation_needs_kernels(operation_of(keys)) ? stress_program_hash() : 0,
                            .seconds = (double)as_u64(param_at(keys, "rounds")) * (is_slow ? 0.2 : 5e-5)};

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "device/call.h"
+#include "device/image.h"
 #include "testlib/chain.h"
 
 #include <string.h>
@@ -11,9 +12,11 @@ enum {
     WORD = sizeof(cl_uint)
 };
 
-const char *const operation_names[] = {"launch",          "write",  "read",  "copy",  "fill",    "map",
-                                       "buffer",          "kernel", "event", "queue", "context", "svm",
-                                       "svm_queued_free", NULL};
+const char *const operation_names[] = {
+    "launch",          "write",      "read",  "copy",    "fill",    "map",
+    "buffer",          "kernel",     "event", "queue",   "context", "svm",
+    "svm_queued_free", "sub_buffer", "image", "sampler", "program", "build",
+    "callback",        NULL};
 
 static const struct rule effect_rule = {.type = RULE_REQUIRED,
                                         .text = "Every command that completes takes effect, exactly once.",
@@ -30,11 +33,14 @@ struct repeater {
     struct buffer *results; /* starts each batch as zeros */
     cl_uint *words;
     cl_uint *got;
+    const char *text; /* of the kernels */
+    struct callback_log *log;
 };
 
 bool operation_needs_kernels(enum operation operation)
 {
-    return operation == PER_LAUNCH || operation == PER_KERNEL;
+    return operation == PER_LAUNCH || operation == PER_KERNEL || operation == PER_PROGRAM ||
+           operation == PER_BUILD;
 }
 
 static bool uses_svm(enum operation operation)
@@ -61,6 +67,10 @@ struct repeater *repeater_open(struct test *test, enum operation operation, uint
     *repeater = (struct repeater){.test = test, .operation = operation, .stream = stream};
     if (uses_svm(operation))
         skip_without_svm(test);
+    if ((operation == PER_IMAGE || operation == PER_SAMPLER) && !test_device(test)->images)
+        test_skip(test, "the device has no images");
+    repeater->text = program_text(test_arena(test), (const char *const[]){"stress.cl", NULL});
+    repeater->log = test_callback_log(test);
     repeater->words = test_host_memory(test, (size_t)2 * BATCH * WORD);
     repeater->got = repeater->words + BATCH;
     repeater->source = buffer_create(test, CL_MEM_READ_WRITE, (size_t)BATCH * WORD, NULL);
@@ -175,11 +185,74 @@ static void by_new_svm(const struct repeater *repeater, size_t slot)
         object_release(test, block.object);
 }
 
+static void by_new_sub_buffer(const struct repeater *repeater, size_t slot)
+{
+    struct buffer *part = buffer_create_sub(repeater->test, repeater->source, 0, 0, (size_t)BATCH * WORD);
+    buffer_copy(repeater->test, part, repeater->results, slot * WORD, slot * WORD, WORD, NULL);
+    buffer_release(repeater->test, part);
+}
+
+static void by_new_image(const struct repeater *repeater, size_t slot)
+{
+    static const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, .image_width = 16, .image_height = 16};
+    static const size_t origin[3] = {0, 0, 0};
+    static const size_t pixel[3] = {1, 1, 1};
+    struct buffer *image = image_create(repeater->test, &shape, NULL);
+    image_write(repeater->test, image, origin, pixel, &repeater->words[slot]);
+    image_read(repeater->test, image, origin, pixel, &repeater->got[slot]);
+    buffer_release(repeater->test, image);
+}
+
+/* For objects that no command is given. */
+static void after_creation(const struct repeater *repeater, size_t slot, struct call *creation)
+{
+    if (call_make(repeater->test, creation))
+        object_release(repeater->test, creation->object);
+    by_write(repeater, slot);
+}
+
+static void after_new_sampler(const struct repeater *repeater, size_t slot)
+{
+    after_creation(
+        repeater, slot,
+        &(struct call){CALL_clCreateSampler,
+                       .arguments = {OBJECT(test_object(repeater->test, OBJECT_CONTEXT)), NUMBER(CL_FALSE),
+                                     NUMBER(CL_ADDRESS_CLAMP), NUMBER(CL_FILTER_NEAREST)}});
+}
+
+static void after_new_program(const struct repeater *repeater, size_t slot)
+{
+    after_creation(repeater, slot,
+                   &(struct call){CALL_clCreateProgramWithSource,
+                                  .arguments = {OBJECT(test_object(repeater->test, OBJECT_CONTEXT)),
+                                                NUMBER(1), LIST(POINTER(repeater->text))}});
+}
+
+static void by_new_build(const struct repeater *repeater, size_t slot)
+{
+    struct program *program =
+        program_create(repeater->test, &(struct program_source){.text = repeater->text});
+    struct kernel *kernel = kernel_create(repeater->test, program, "note");
+    launch_note(repeater, kernel, slot);
+    kernel_release(repeater->test, kernel);
+    program_release(repeater->test, program);
+}
+
+static void with_callback(const struct repeater *repeater, size_t slot)
+{
+    struct event *written = NULL;
+    write_word(repeater, slot, &(struct order){.event = &written, .nonblocking = true});
+    call_make(repeater->test, &(struct call){CALL_clSetEventCallback,
+                                             .arguments = {OBJECT(written), NUMBER(CL_COMPLETE), NUMBER(1),
+                                                           BYTES(repeater->log, sizeof *repeater->log)}});
+    event_release(repeater->test, written);
+}
+
 static void check_batch(const struct repeater *repeater, size_t count)
 {
     struct test *test = repeater->test;
     test_finish(test);
-    if (repeater->operation != PER_READ && !uses_svm(repeater->operation))
+    if (repeater->operation != PER_READ && repeater->operation != PER_IMAGE && !uses_svm(repeater->operation))
         buffer_read(test, repeater->results, 0, count * WORD, repeater->got, NULL);
     for (size_t slot = 0; slot < count && test_ok(test); slot++)
         if (repeater->got[slot] != repeater->words[slot])
@@ -192,19 +265,27 @@ static void check_batch(const struct repeater *repeater, size_t count)
 
 static void run_batch(struct repeater *repeater, size_t count)
 {
-    static void (*const deliver[])(const struct repeater *, size_t) = {[PER_LAUNCH] = by_launch,
-                                                                       [PER_WRITE] = by_write,
-                                                                       [PER_READ] = by_read,
-                                                                       [PER_COPY] = by_copy,
-                                                                       [PER_FILL] = by_fill,
-                                                                       [PER_MAP] = by_map,
-                                                                       [PER_BUFFER] = by_new_buffer,
-                                                                       [PER_KERNEL] = by_new_kernel,
-                                                                       [PER_EVENT] = behind_new_event,
-                                                                       [PER_QUEUE] = by_new_queue,
-                                                                       [PER_CONTEXT] = after_new_context,
-                                                                       [PER_SVM] = by_new_svm,
-                                                                       [PER_SVM_QUEUED_FREE] = by_new_svm};
+    static void (*const deliver[])(const struct repeater *, size_t) = {
+        [PER_LAUNCH] = by_launch,
+        [PER_WRITE] = by_write,
+        [PER_READ] = by_read,
+        [PER_COPY] = by_copy,
+        [PER_FILL] = by_fill,
+        [PER_MAP] = by_map,
+        [PER_BUFFER] = by_new_buffer,
+        [PER_KERNEL] = by_new_kernel,
+        [PER_EVENT] = behind_new_event,
+        [PER_QUEUE] = by_new_queue,
+        [PER_CONTEXT] = after_new_context,
+        [PER_SVM] = by_new_svm,
+        [PER_SVM_QUEUED_FREE] = by_new_svm,
+        [PER_SUB_BUFFER] = by_new_sub_buffer,
+        [PER_IMAGE] = by_new_image,
+        [PER_SAMPLER] = after_new_sampler,
+        [PER_PROGRAM] = after_new_program,
+        [PER_BUILD] = by_new_build,
+        [PER_CALLBACK] = with_callback,
+    };
     struct test *test = repeater->test;
     for (size_t slot = 0; slot < count; slot++) {
         repeater->words[slot] = random32_at(repeater->stream, repeater->done + slot) | 1;

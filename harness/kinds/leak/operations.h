@@ -16,7 +16,13 @@ enum operation {
     PER_QUEUE,
     PER_CONTEXT,
     PER_SVM,
-    PER_SVM_QUEUED_FREE
+    PER_SVM_QUEUED_FREE,
+    PER_SUB_BUFFER,
+    PER_IMAGE,
+    PER_SAMPLER,
+    PER_PROGRAM,
+    PER_BUILD,
+    PER_CALLBACK
 };
 
 /* By `enum operation`, then NULL. */

@@ -23,7 +23,7 @@ static void finish(cl_command_queue on)
         CHECK(clReleaseEvent(events[--event_count]));
 }
 
-#if PER_launch || PER_kernel
+#if PER_launch || PER_kernel || PER_build
 static cl_program program;
 static cl_kernel kernel;
 
@@ -113,6 +113,49 @@ static void deliver(void)
 #if PER_svm_queued_free
     ENQUEUE(clEnqueueSVMFree, queue, 1, &block, NULL, NULL, 0, NULL);
 #endif
+#if PER_sub_buffer
+    const cl_buffer_region region = {0, 4};
+    cl_mem part;
+    CREATE(part, clCreateSubBuffer, from, 0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+    ENQUEUE(clEnqueueCopyBuffer, queue, part, to, 0, 0, 4, 0, NULL);
+    CHECK(clReleaseMemObject(part));
+#endif
+#if PER_image
+    const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 16, 16};
+    const size_t origin[] = {0, 0, 0}, pixel[] = {1, 1, 1};
+    cl_mem image;
+    NEED(version() >= 120 && device_number(CL_DEVICE_IMAGE_SUPPORT));
+    CREATE(image, clCreateImage, context, CL_MEM_READ_ONLY, &format, &shape, NULL);
+    ENQUEUE(clEnqueueWriteImage, queue, image, CL_TRUE, origin, pixel, 0, 0, &word, 0, NULL);
+    ENQUEUE(clEnqueueReadImage, queue, image, CL_TRUE, origin, pixel, 0, 0, &got, 0, NULL);
+    CHECK(clReleaseMemObject(image));
+#endif
+#if PER_sampler
+    cl_sampler sampler;
+    NEED(device_number(CL_DEVICE_IMAGE_SUPPORT));
+    CREATE(sampler, clCreateSampler, context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST);
+    CHECK(clReleaseSampler(sampler));
+#endif
+#if PER_program
+    cl_program unbuilt;
+    CREATE(unbuilt, clCreateProgramWithSource, context, 1, (const char *[]){source}, NULL);
+    CHECK(clReleaseProgram(unbuilt));
+#endif
+#if PER_sampler || PER_program || PER_callback
+    ENQUEUE(clEnqueueWriteBuffer, queue, to, CL_FALSE, 0, 4, &word, 0, NULL);
+#endif
+#if PER_callback
+    static cl_int tally[3];
+    RETRY(clSetEventCallback(events[event_count - 1], CL_COMPLETE, on_event, tally));
+#endif
+#if PER_build
+    program = build(source);
+    CREATE(kernel, clCreateKernel, program, "note");
+    launch_note(kernel);
+    CHECK(clReleaseKernel(kernel));
+    CHECK(clReleaseProgram(program));
+#endif
 }
 
 static void run_rounds(uint64_t rounds)
@@ -124,7 +167,7 @@ static void run_rounds(uint64_t rounds)
         ENQUEUE(clEnqueueWriteBuffer, queue, to, CL_TRUE, 0, 4, &got, 0, NULL);
         finish(queue);
         deliver();
-#if PER_read
+#if PER_read || PER_image
 #else
         ENQUEUE(clEnqueueReadBuffer, queue, to, CL_TRUE, 0, 4, &got, 0, NULL);
 #endif
