@@ -33,6 +33,25 @@ static void leak_per_object(struct faulty_object *object, bool created)
         leak_memory();
 }
 
+static void leak_per_sub_buffer(struct faulty_object *object, bool created)
+{
+    if (created && object->parent)
+        leak_memory();
+}
+
+static cl_int leak_per_sampler(cl_sampler sampler)
+{
+    leak_memory();
+    return self.next.clReleaseSampler(sampler);
+}
+
+static cl_int leak_per_callback(cl_event event, cl_int type,
+                                void(CL_CALLBACK *callback)(cl_event, cl_int, void *), void *data)
+{
+    leak_memory();
+    return self.next.clSetEventCallback(event, type, callback, data);
+}
+
 static void leak_descriptor(struct faulty_object *object, bool created)
 {
     if (created && object->kind == FAULTY_QUEUE)
@@ -60,6 +79,14 @@ static const struct faulty_mode modes[] = {
     {"leak-per-launch", FAULTY_DEFECT, "Each launch leaks N bytes.", PER_COMMAND(CL_COMMAND_NDRANGE_KERNEL)},
     {"leak-per-write", FAULTY_DEFECT, "Each write leaks N bytes.", PER_COMMAND(CL_COMMAND_WRITE_BUFFER)},
     {"leak-per-buffer", FAULTY_DEFECT, "Each buffer leaks N bytes.", PER_OBJECT(FAULTY_BUFFER, FAULTY_KIB)},
+    {"leak-per-sub-buffer", FAULTY_DEFECT, "Each sub-buffer leaks N bytes.", .number = 64,
+     .watch = leak_per_sub_buffer},
+    {"leak-per-image", FAULTY_DEFECT, "Each image leaks N bytes.", PER_OBJECT(FAULTY_IMAGE, 64)},
+    {"leak-per-sampler", FAULTY_DEFECT, "Each sampler leaks N bytes.", .number = 64,
+     .hooks.clReleaseSampler = leak_per_sampler},
+    {"leak-per-program", FAULTY_DEFECT, "Each program leaks N bytes.", PER_OBJECT(FAULTY_PROGRAM, 64)},
+    {"leak-per-callback", FAULTY_DEFECT, "Each event callback leaks N bytes.", .number = 64,
+     .hooks.clSetEventCallback = leak_per_callback},
     {"leak-per-kernel", FAULTY_DEFECT, "Each kernel leaks N bytes.", PER_OBJECT(FAULTY_KERNEL, FAULTY_KIB)},
     {"leak-per-event", FAULTY_DEFECT, "Each event leaks N bytes.", PER_OBJECT(FAULTY_EVENT, FAULTY_KIB)},
     {"leak-per-queue", FAULTY_DEFECT, "Each queue leaks N bytes.", PER_OBJECT(FAULTY_QUEUE, 16 * FAULTY_KIB)},

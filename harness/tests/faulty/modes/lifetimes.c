@@ -26,10 +26,52 @@ static cl_int free_under_sub_buffers(cl_mem handle)
     return self.next.clReleaseMemObject(handle);
 }
 
+static void free_at_last_release(struct faulty_object *object, bool created)
+{
+    if (!created && object->kind == FAULTY_BUFFER && !object->parent)
+        reuse_storage(object->handle, object->size);
+}
+
+static cl_int need_program(struct faulty_command *command)
+{
+    cl_program program = NULL;
+
+    if (faulty_is_launch(command))
+        faulty_driver.clGetKernelInfo(command->kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    return program && !faulty_find(program) ? CL_INVALID_PROGRAM_EXECUTABLE : self.submit(command);
+}
+
+static cl_int need_context(struct faulty_command *command)
+{
+    cl_context context = NULL;
+
+    faulty_driver.clGetCommandQueueInfo(command->queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    return context && !faulty_find(context) ? CL_INVALID_CONTEXT : self.submit(command);
+}
+
+static cl_int ignore_retain(cl_kernel kernel)
+{
+    return kernel ? CL_SUCCESS : CL_INVALID_KERNEL;
+}
+
+static cl_int release_if_known(cl_kernel kernel)
+{
+    return faulty_find(kernel) ? self.next.clReleaseKernel(kernel) : CL_INVALID_KERNEL;
+}
+
 static const struct faulty_mode modes[] = {
     {"parent-freed-early", FAULTY_DEFECT,
      "A released buffer loses its data although it still has sub-buffers.",
      .hooks.clReleaseMemObject = free_under_sub_buffers},
+    {"queued-buffer-freed", FAULTY_DEFECT,
+     "A released buffer loses its data although commands still need it.", .includes = "idle-until-flush",
+     .watch = free_at_last_release},
+    {"kernel-dies-with-program", FAULTY_DEFECT, "A kernel cannot be launched once its program is released.",
+     .command = need_program},
+    {"queue-dies-with-context", FAULTY_DEFECT, "A queue takes no commands once its context is released.",
+     .command = need_context},
+    {"kernel-retain-ignored", FAULTY_DEFECT, "clRetainKernel adds no reference.",
+     .hooks.clRetainKernel = ignore_retain, .hooks.clReleaseKernel = release_if_known},
 };
 
 FAULTY_FAMILY(self, modes)
