@@ -121,7 +121,6 @@ cases:
       - *open-gate
       - flush: {}
       - callback: {name: told, within: 10s}
-      # Unlike `check`, this lets no command end first.
       - assert_each: {count: 256, that: "seen[size-1-i] == 3*(size-1-i)+1"}
 
   - <<: *callback-case

@@ -90,7 +90,13 @@ cases:
   - <<: *memory-case
     name: destructor-after-use
     about: No command leaves a reference behind, so a buffer that has been used is deleted like any other.
-    before: [*numbers, *data, *watch, *side, {buffer: {name: spare, type: uint, count: 256, fill: 0}}]
+    before:
+      - *numbers
+      - *data
+      - *watch
+      - *side
+      - buffer: {name: spare, type: uint, count: 256, flags: CL_MEM_COPY_HOST_PTR}
+      - buffer: {name: bystander, count: 64, fill: i}
     variants:
       - {name: read, steps: [read: {buffer: data, queue: side}]}
       - {name: write, steps: [write: {buffer: data, queue: side, fill: 7}]}
@@ -105,8 +111,8 @@ cases:
         steps:
           - launch: {kernel: set, keep: setter, queue: side, global: 256, local: 1, args: [data, {uint: 7}]}
           - release: setter
-    # A `check` lets all commands end.
-    after: [{check: {buffer: numbers, equals: i}}, {release: [side, data]}, *gone]
+    # The `check` of a buffer lets all commands end.
+    after: [{check: {buffer: bystander, equals: i}}, {release: [side, data]}, *gone]
 
   - <<: *memory-case
     name: destructor-and-kernel
