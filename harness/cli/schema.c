@@ -126,11 +126,22 @@ static json_t *required_names(const struct key *keys)
     return names;
 }
 
+static json_t *one_is_required(const struct key *key)
+{
+    json_t *options = json_pack("[{s:[s]}]", "required", key->name);
+    for (const char *const *name = key->or_else; *name; name++)
+        json_array_append_new(options, json_pack("{s:[s]}", "required", *name));
+    return options;
+}
+
 static json_t *table_schema(struct schema *schema, const struct key *key, bool with_axes)
 {
     json_t *required = required_names(key->keys);
     const bool may_be_blank = !required;
     json_t *table = closed_object(members(schema, key->keys, with_axes), required);
+    for (const struct key *member = key->keys; member && member->name; member++)
+        if (member->or_else)
+            json_object_set_new(table, "anyOf", one_is_required(member));
     if (may_be_blank)
         json_object_set_new(table, "type", json_pack("[s,s]", "object", "null"));
     return table;

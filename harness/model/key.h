@@ -28,7 +28,8 @@ struct key {
     const char *help;     /* a sentence for the reference page */
     const char *fallback; /* the default, as YAML; NULL leaves the key absent */
     bool required;
-    bool axis;      /* a list or a range multiplies the tests, and shows in their ids */
+    const char *const *or_else; /* for the schema: it or one of these is needed. The kind checks that */
+    bool axis;                  /* a list or a range multiplies the tests, and shows in their ids */
     bool or_text;   /* of a KEY_INTEGER: what is no integer expression stays text, with no as_expr() */
     bool is_source; /* of a KEY_TEXT: it is OpenCL C, and gets its headers as a KEY_FILE does */
     const char *const *names; /* ends in NULL */

@@ -93,7 +93,7 @@ def test_the_manuals_axes_give_the_ids_that_it_states(clconform):
 
 def test_the_examples_pass(clconform):
     stated = sum(int(re.search(r"(\d+) tests", path.read_text())[1]) for path in EXAMPLES)
-    run = clconform(ROOT / "docs/examples")
+    run = clconform(ROOT / "docs/examples", "--reference", 1, env={"POCL_DEVICES": "pthread pthread"})
     assert (run.status, list(run.verdicts.values())) == (0, ["pass"] * stated)
 
 

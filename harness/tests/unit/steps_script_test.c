@@ -132,7 +132,7 @@ Test(steps_script, values_and_launches)
 {
     expect_mistake("[check: {buffer: a, equals: [0, 1]}]", "2 values for 256 elements");
     expect_mistake("[check: {buffer: a, equals: i*0.5}]", "a decimal");
-    expect_mistake("[check: {buffer: a, equals: i, tolerance: 1}]", "for float and double");
+    expect_mistake("[check: {buffer: a, equals: i, tolerance: 1}]", "for half, float and double");
     expect_mistake("[launch: {kernel: k}]", "either `global` or `groups`");
     expect_mistake("[launch: {kernel: k, global: [1, 1, 1, 1]}]", "1 to 3 dimensions");
     expect_mistake("[launch: {kernel: k, global: [8, 8], local: 8}]", "`local` has 1 dimensions");

@@ -181,7 +181,8 @@ static void run_sub_buffer(struct interpreter *interpreter, const struct step *s
 const struct key buffer_steps[] = {
     STEP("buffer", DOES(read_buffer, run_buffer),
         "Creates a buffer.",
-        NAME("name", "Its name."), DATA_TYPE, INTEGER("count", "How many elements. Required without `load`."),
+        NAME("name", "Its name."), DATA_TYPE,
+        {"count", KEY_INTEGER, "How many elements. Required without `load`.", .or_else = NAMES("load")},
         ITEMS("flags", a_memory_flag, "Memory flags. Where they need a host pointer, it holds `fill`, or zeros."), FILL, LOAD),
     STEP("sub_buffer", DOES(read_sub_buffer, run_sub_buffer),
         "Creates a sub-buffer, of its parent's type.",

@@ -308,7 +308,8 @@ const struct key check_steps[] = {
     STEP("check", DOES(read_check, run_check),
         "Compares data with one of `equals`, `load` and `against`. Without `queue` or `wait` it first lets all commands end.",
         NAME("buffer", "A buffer, a mapping, a host array or SVM."), RANGE,
-        ITEMS("equals", a_formula, "A formula over the index `i`, or a list with one value for each element."),
+        {"equals", KEY_LIST, "A formula over the index `i`, or a list with one value for each element.",
+         .item = &a_formula, .or_else = NAMES("load", "against")},
         {"load", KEY_DATA, .help = "A .npy or raw file beside the case, with just the elements that are checked."},
         {"against", KEY_TEXT, .help = "Another buffer or host memory of the same type, or `reference` for what the "
                                       "device of `--reference` has at this step."},
