@@ -38,7 +38,7 @@ void allocator_watch(struct allocation_watch *watch, const char *call)
     watching = watch;
 }
 
-struct trial_watch {
+struct noting_watch {
     struct allocation_watch watch;
     bool was_asked;
 };
@@ -46,7 +46,7 @@ struct trial_watch {
 static bool note_request(struct allocation_watch *watch, const char *call, size_t size)
 {
     (void)call, (void)size;
-    ((struct trial_watch *)watch)->was_asked = true;
+    ((struct noting_watch *)watch)->was_asked = true;
     return false;
 }
 
@@ -54,13 +54,13 @@ const char *allocator_obstacle(void)
 {
     if (dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes"))
         return "a sanitizer has replaced malloc";
-    struct trial_watch trial = {{note_request}, false};
-    allocator_watch(&trial.watch, "fmemopen");
+    struct noting_watch noting = {{note_request}, false};
+    allocator_watch(&noting.watch, "fmemopen");
     FILE *file = fmemopen(NULL, 1, "w+");
     allocator_watch(NULL, NULL);
     if (file)
         fclose(file);
-    return trial.was_asked ? NULL : "a tool such as valgrind has replaced malloc";
+    return noting.was_asked ? NULL : "a tool such as valgrind has replaced malloc";
 }
 
 /* A sanitizer's runtime allocates before instrumented code can run. */

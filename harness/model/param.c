@@ -109,6 +109,14 @@ int32_t as_choice(struct param param)
     return number_of(typed(param, TYPE(KEY_CHOICE) | TYPE(KEY_INTEGER), __func__));
 }
 
+uint32_t as_choice_bits(struct param list)
+{
+    uint32_t bits = 0;
+    for (size_t i = 0; i < param_count(list); i++)
+        bits |= 1U << as_choice(param_item(list, i));
+    return bits;
+}
+
 bool as_flag(struct param param)
 {
     return number_of(typed(param, TYPE(KEY_FLAG), __func__)) != 0;

@@ -48,6 +48,8 @@ struct location param_location(struct param param);
 uint64_t as_u64(struct param param);
 /* KEY_CHOICE: the index in `names`. KEY_INTEGER: the same, or -1 where the case gave a number. */
 int32_t as_choice(struct param param);
+/* A KEY_LIST of KEY_CHOICE, with at most 32 names: a bit for each index. */
+uint32_t as_choice_bits(struct param list);
 bool as_flag(struct param param);
 /* KEY_FILE: the file's content, with its headers. KEY_DATA: its stamp (testlib/data_file.h). Any other
  * scalar: its text, a choice in its table's spelling. */

@@ -100,7 +100,7 @@ static bool upsets_order(const struct entry *entry, uint32_t *queue)
            entry->operands[parameter_of_type(entry->call, PARAMETER_CALLBACK)].number;
 }
 
-static void study(struct selection *selection)
+static void note_entries(struct selection *selection)
 {
     uint32_t queue = NODE_NONE;
     for (size_t i = 0; i < selection->recording->count; i++) {
@@ -396,7 +396,7 @@ void select_entries(const struct recording *recording, bool *kept)
     struct selection selection = {recording, kept, .has_grown = true};
     selection.nodes = arena_alloc(&selection.arena, recording->node_count, sizeof *selection.nodes);
     selection.kernels = arena_alloc(&selection.arena, recording->count, sizeof *selection.kernels);
-    study(&selection);
+    note_entries(&selection);
     keep_suspects(&selection);
     while (selection.has_grown) {
         selection.has_grown = false;

@@ -31,20 +31,12 @@ static const struct rule order_rule = {
     .link = "execution-model-sync",
 };
 
-static uint32_t feature_bits(struct param list)
-{
-    uint32_t bits = 0;
-    for (size_t i = 0; i < param_count(list); i++)
-        bits |= 1U << as_choice(param_item(list, i));
-    return bits;
-}
-
 static struct sequence_recipe recipe_of(struct param keys)
 {
     struct sequence_recipe recipe = {.seed = as_u64(param_at(keys, "seed")),
                                      .size = (uint32_t)as_u64(param_at(keys, "size")),
-                                     .with = feature_bits(param_at(keys, "with")),
-                                     .without = feature_bits(param_at(keys, "without"))};
+                                     .with = as_choice_bits(param_at(keys, "with")),
+                                     .without = as_choice_bits(param_at(keys, "without"))};
     if (param_present(param_at(keys, "actions")))
         actions_parse(as_text(param_at(keys, "actions")), &recipe);
     return recipe;
@@ -60,7 +52,7 @@ static bool validate(struct param keys, struct param *where, struct strbuf *erro
         return false;
     }
     *where = param_at(keys, "with");
-    const uint32_t with = feature_bits(*where);
+    const uint32_t with = as_choice_bits(*where);
     if (with >> USE_FINE_SVM & 1 && !(with >> USE_SVM & 1)) {
         strbuf_add(error, "'fine-svm' needs 'svm' too");
         return false;

@@ -15,9 +15,8 @@ static const struct key a_feature = {.name = "feature", .type = KEY_CHOICE, .nam
 static const struct key random_kernel_keys[] = {
     {"with", KEY_LIST,
      "Features that every program may use. The seed switches each of the others on or off, except that "
-     "double, "
-     "work-group-functions and sub-group-functions stay off. A device that lacks what a program uses skips "
-     "it.",
+     "double, work-group-functions and sub-group-functions stay off. A device that lacks what a program "
+     "uses skips it.",
      .item = &a_feature},
     {"without", KEY_LIST, "Features that no program uses.", .item = &a_feature},
     {"edits", KEY_TEXT,
@@ -31,20 +30,12 @@ static const struct key random_kernel_keys[] = {
     {0},
 };
 
-static uint32_t feature_bits(struct param list)
-{
-    uint32_t bits = 0;
-    for (size_t i = 0; i < param_count(list); i++)
-        bits |= 1U << as_choice(param_item(list, i));
-    return bits;
-}
-
 static struct recipe recipe_of(struct param keys)
 {
     return (struct recipe){.seed = as_u64(param_at(keys, "seed")),
                            .size = (uint32_t)as_u64(param_at(keys, "size")),
-                           .with = feature_bits(param_at(keys, "with")),
-                           .without = feature_bits(param_at(keys, "without"))};
+                           .with = as_choice_bits(param_at(keys, "with")),
+                           .without = as_choice_bits(param_at(keys, "without"))};
 }
 
 static const char *edits_of(struct param keys)
@@ -53,15 +44,15 @@ static const char *edits_of(struct param keys)
     return edits ? edits : "";
 }
 
-static const char *load(struct subject *subject, struct param keys)
+static const char *load(struct loaded_program *loaded, struct param keys)
 {
     const struct recipe recipe = recipe_of(keys);
-    return subject_load(subject, &recipe, edits_of(keys));
+    return load_program(loaded, &recipe, edits_of(keys));
 }
 
 static bool validate(struct param keys, struct param *where, struct strbuf *error)
 {
-    const uint32_t both = feature_bits(param_at(keys, "with")) & feature_bits(param_at(keys, "without"));
+    const uint32_t both = as_choice_bits(param_at(keys, "with")) & as_choice_bits(param_at(keys, "without"));
     *where = param_at(keys, "without");
     if (both)
         strbuf_printf(error, "'%s' is under both `with` and `without`",
@@ -88,10 +79,10 @@ static struct buffer *output_buffer(struct test *test, uint32_t count)
     return buffer_create(test, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, count * sizeof *initial, initial);
 }
 
-static void check_output(struct test *test, const struct subject *subject, uint32_t launch,
+static void check_output(struct test *test, const struct loaded_program *loaded, uint32_t launch,
                          enum ast_global global, struct buffer *buffer)
 {
-    const struct ast_program *program = subject->program;
+    const struct ast_program *program = loaded->program;
     const uint32_t count = program->global_arrays[global].count;
     uint32_t *got = arena_alloc(test_arena(test), count, sizeof *got);
     buffer_read(test, buffer, 0, count * sizeof *got, got, NULL);
@@ -101,7 +92,7 @@ static void check_output(struct test *test, const struct subject *subject, uint3
                                 .element = scalar_element(SCALAR_UINT),
                                 .total = count,
                                 .name = program->globals[global].name};
-    mismatch_compare(&mismatch, 0, count, subject->expected.buffers[launch][global], got);
+    mismatch_compare(&mismatch, 0, count, loaded->expected.buffers[launch][global], got);
     if (!mismatch_report(test, &mismatch, test_rule(test))) {
         struct strbuf text = {0};
         launch_write(&text, program, launch);
@@ -110,10 +101,10 @@ static void check_output(struct test *test, const struct subject *subject, uint3
     }
 }
 
-static void run_launch(struct test *test, const struct subject *subject, struct kernel *kernel,
+static void run_launch(struct test *test, const struct loaded_program *loaded, struct kernel *kernel,
                        uint32_t launch)
 {
-    struct ast_program *program = subject->program;
+    struct ast_program *program = loaded->program;
     struct buffer *buffers[GLOBAL_IN + 1] = {NULL};
     struct arg args[GLOBAL_COUNT];
     size_t count = 0;
@@ -140,18 +131,18 @@ static void run_launch(struct test *test, const struct subject *subject, struct 
     kernel_launch(test, kernel, &range, NULL);
     for (enum ast_global global = 0; global < AST_OUTPUTS; global++)
         if (buffers[global])
-            check_output(test, subject, launch, global, buffers[global]);
+            check_output(test, loaded, launch, global, buffers[global]);
 }
 
-static void run_subject(struct test *test, const struct subject *subject)
+static void run_program(struct test *test, const struct loaded_program *loaded)
 {
-    const struct ast_program *program = subject->program;
+    const struct ast_program *program = loaded->program;
     const char *lack = device_lacks(program, test_device(test));
     if (lack) {
         test_skip(test, "the program needs %s", lack);
         return;
     }
-    const struct program_source source = {.text = subject->source,
+    const struct program_source source = {.text = loaded->source,
                                           .options = program_options(program, test_device(test))};
     struct kernel *kernel = kernel_create(test, program_create(test, &source), GENERATED_KERNEL);
     const uint64_t limit = kernel_group_limit(test, kernel);
@@ -159,18 +150,18 @@ static void run_subject(struct test *test, const struct subject *subject)
         test_skip(test, "the program needs a work-group of %" PRIu32 ", and its kernel allows %" PRIu64,
                   ast_volume(program->range.local), limit);
     for (uint32_t launch = 0; launch < program->launches && test_ok(test); launch++)
-        run_launch(test, subject, kernel, launch);
+        run_launch(test, loaded, kernel, launch);
 }
 
 static void run(struct test *test, struct param keys)
 {
-    struct subject subject;
-    const char *rejection = load(&subject, keys);
+    struct loaded_program loaded;
+    const char *rejection = load(&loaded, keys);
     if (rejection)
         test_mistake(test, "the program has %s", rejection);
     else
-        run_subject(test, &subject);
-    subject_release(&subject);
+        run_program(test, &loaded);
+    loaded_program_release(&loaded);
 }
 
 static bool shrink(struct shrink *shrink, struct param keys)
@@ -184,18 +175,18 @@ static bool shrink(struct shrink *shrink, struct param keys)
 
 static void describe(struct description *description, struct param keys, const struct device_info *device)
 {
-    struct subject subject;
-    if (!load(&subject, keys)) {
-        for (uint32_t launch = 0; launch < subject.program->launches; launch++) {
+    struct loaded_program loaded;
+    if (!load(&loaded, keys)) {
+        for (uint32_t launch = 0; launch < loaded.program->launches; launch++) {
             strbuf_add(&description->program, "// ");
-            launch_write(&description->program, subject.program, launch);
+            launch_write(&description->program, loaded.program, launch);
             strbuf_add_char(&description->program, '\n');
         }
-        strbuf_add(&description->program, subject.source);
-        steps_case_write(&description->case_file, &subject, device, as_u64(param_at(keys, "seed")));
-        cause_write(&description->cause, subject.program);
+        strbuf_add(&description->program, loaded.source);
+        steps_case_write(&description->case_file, &loaded, device, as_u64(param_at(keys, "seed")));
+        cause_write(&description->cause, loaded.program);
     }
-    subject_release(&subject);
+    loaded_program_release(&loaded);
 }
 
 const struct kind random_kernel_kind = {

@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "kinds/random_kernel/cause.h"
 #include "kinds/random_kernel/edits.h"
-#include "kinds/random_kernel/subject.h"
+#include "kinds/random_kernel/loaded_program.h"
 
 #include <string.h>
 
@@ -32,7 +32,7 @@ struct search {
     struct reducer *reducer;
     struct shrink *shrink;
     const struct recipe *recipe;
-    const struct subject *smallest;
+    const struct loaded_program *smallest;
     struct strbuf edits;
 };
 
@@ -48,10 +48,10 @@ static void add_edit(struct search *search, char action, uint32_t id, uint64_t v
                   search->edits.length ? "," : "", action, id, value);
 }
 
-static uint64_t fingerprint(const struct subject *subject)
+static uint64_t fingerprint(const struct loaded_program *loaded)
 {
-    const struct ast_program *program = subject->program;
-    const uint64_t hash = hash_bytes(hash_text(0, subject->source), &program->range, sizeof program->range);
+    const struct ast_program *program = loaded->program;
+    const uint64_t hash = hash_bytes(hash_text(0, loaded->source), &program->range, sizeof program->range);
     return hash_bytes(hash, program->arguments, program->launches * sizeof program->arguments[0]);
 }
 
@@ -59,9 +59,9 @@ static uint64_t fingerprint(const struct subject *subject)
 static const char *check(const struct search *search, bool offer)
 {
     struct reducer *reducer = search->reducer;
-    struct subject candidate;
+    struct loaded_program candidate;
     const char *edits = NULL;
-    if (!subject_load(&candidate, search->recipe, strbuf_text(&search->edits))) {
+    if (!load_program(&candidate, search->recipe, strbuf_text(&search->edits))) {
         const uint64_t hash = fingerprint(&candidate);
         bool is_new = hash != fingerprint(search->smallest);
         for (size_t i = 0; i < reducer->seen_count && offer; i++)
@@ -70,7 +70,7 @@ static const char *check(const struct search *search, bool offer)
         if (offer && is_new)
             reducer->seen[reducer->seen_count++] = hash;
     }
-    subject_release(&candidate);
+    loaded_program_release(&candidate);
     return edits;
 }
 
@@ -340,13 +340,13 @@ const char *reduce_next(struct shrink *shrink, const struct recipe *recipe, cons
 {
     if (!shrink->state)
         shrink->state = new_reducer(recipe, shrink->arena);
-    struct subject smallest;
+    struct loaded_program smallest;
     struct search search = {
         .reducer = shrink->state, .shrink = shrink, .recipe = recipe, .smallest = &smallest};
     const bool can_go_on =
-        !subject_load(&smallest, recipe, edits) && search.reducer->seen_count < MOST_CANDIDATES;
+        !load_program(&smallest, recipe, edits) && search.reducer->seen_count < MOST_CANDIDATES;
     const char *candidate = can_go_on ? next_candidate(&search) : NULL;
     strbuf_release(&search.edits);
-    subject_release(&smallest);
+    loaded_program_release(&smallest);
     return candidate;
 }

@@ -58,9 +58,9 @@ static void add_needs(struct strbuf *yaml, const struct ast_program *program,
                       sub_group);
 }
 
-static void add_launch(struct strbuf *yaml, const struct subject *subject, uint32_t launch)
+static void add_launch(struct strbuf *yaml, const struct loaded_program *loaded, uint32_t launch)
 {
-    const struct ast_program *program = subject->program;
+    const struct ast_program *program = loaded->program;
     for (enum ast_global global = 0; global < AST_OUTPUTS; global++) {
         const char *name = program->globals[global].name;
         if (is_kernel_parameter(program, global) && launch > 0)
@@ -87,16 +87,16 @@ static void add_launch(struct strbuf *yaml, const struct subject *subject, uint3
         if (!is_kernel_parameter(program, global))
             continue;
         strbuf_printf(yaml, "      - check: {buffer: %s, equals: [", program->globals[global].name);
-        add_numbers(yaml, subject->expected.buffers[launch][global], program->global_arrays[global].count,
+        add_numbers(yaml, loaded->expected.buffers[launch][global], program->global_arrays[global].count,
                     ", ");
         strbuf_add(yaml, "]}\n");
     }
 }
 
-void steps_case_write(struct strbuf *yaml, const struct subject *subject, const struct device_info *device,
-                      uint64_t seed)
+void steps_case_write(struct strbuf *yaml, const struct loaded_program *loaded,
+                      const struct device_info *device, uint64_t seed)
 {
-    const struct ast_program *program = subject->program;
+    const struct ast_program *program = loaded->program;
     struct strbuf cause = {0};
     cause_write(&cause, program);
     strbuf_printf(yaml,
@@ -106,7 +106,7 @@ void steps_case_write(struct strbuf *yaml, const struct subject *subject, const 
     strbuf_release(&cause);
     add_needs(yaml, program, device);
     strbuf_add(yaml, "    source: |\n");
-    for (const char *line = subject->source; *line; line += strcspn(line, "\n") + 1)
+    for (const char *line = loaded->source; *line; line += strcspn(line, "\n") + 1)
         strbuf_printf(yaml, "%s%.*s\n", *line == '\n' ? "" : "      ", (int)strcspn(line, "\n"), line);
     strbuf_add(yaml, "    steps:\n");
     if (is_kernel_parameter(program, GLOBAL_IN)) {
@@ -115,5 +115,5 @@ void steps_case_write(struct strbuf *yaml, const struct subject *subject, const 
         strbuf_add(yaml, "]}\n");
     }
     for (uint32_t launch = 0; launch < program->launches; launch++)
-        add_launch(yaml, subject, launch);
+        add_launch(yaml, loaded, launch);
 }

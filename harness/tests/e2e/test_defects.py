@@ -23,9 +23,9 @@ def pocl_fails_too(clconform, catch):
 def test_mode_gives_the_listed_verdicts(clconform, catch):
     expected = set().union(*catch.verdicts.values())
     # Nothing else can end a planted hang, and it is a hang however loaded the machine is.
-    patience = ["--timeout", "5s", "--shrink-time", 0] if "timeout" in expected else []
+    timeout = ["--timeout", "5s", "--shrink-time", 0] if "timeout" in expected else []
 
-    run = clconform(*filters(catch), "--jobs", 1, *patience, faulty=catch.mode, env=catch.env)
+    run = clconform(*filters(catch), "--jobs", 1, *timeout, faulty=catch.mode, env=catch.env)
 
     for test_id, verdicts in catch.verdicts.items():
         assert run.verdicts.get(test_id) in verdicts, run.results.get(test_id, f"{test_id} did not run")

@@ -1,13 +1,13 @@
 /* The reducer of generated kernels, against drivers that are only a predicate on the program. */
 #include "base/random.h"
 #include "kinds/random_kernel/cause.h"
+#include "kinds/random_kernel/loaded_program.h"
 #include "kinds/random_kernel/reduce.h"
-#include "kinds/random_kernel/subject.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
 
-typedef bool defect(const struct subject *subject);
+typedef bool defect(const struct loaded_program *loaded);
 
 static bool has_within(const struct ast_program *program, enum ast_kind outer, enum ast_kind inner)
 {
@@ -18,25 +18,25 @@ static bool has_within(const struct ast_program *program, enum ast_kind outer, e
     return false;
 }
 
-static bool barrier_in_loop(const struct subject *subject)
+static bool barrier_in_loop(const struct loaded_program *loaded)
 {
-    return has_within(subject->program, AST_LOOP, AST_BARRIER);
+    return has_within(loaded->program, AST_LOOP, AST_BARRIER);
 }
 
-static bool rotation(const struct subject *subject)
+static bool rotation(const struct loaded_program *loaded)
 {
-    return strstr(subject->source, "rotate(") && subject->program->range.local[0] >= 3;
+    return strstr(loaded->source, "rotate(") && loaded->program->range.local[0] >= 3;
 }
 
-static bool thin_group(const struct subject *subject)
+static bool thin_group(const struct loaded_program *loaded)
 {
-    return range_is_thin(&subject->program->range) && strstr(subject->source, "barrier(");
+    return range_is_thin(&loaded->program->range) && strstr(loaded->source, "barrier(");
 }
 
 struct reduction {
     struct arena arena;
     struct shrink shrink;
-    struct subject smallest;
+    struct loaded_program smallest;
     struct strbuf cause;
     size_t candidates;
 };
@@ -46,20 +46,20 @@ static bool reduce(struct reduction *reduction, const struct recipe *recipe, def
 {
     *reduction = (struct reduction){
         .shrink = {.arena = &reduction->arena, .known_causes = &known, .known_count = known != NULL}};
-    cr_assert_null(subject_load(&reduction->smallest, recipe, ""));
+    cr_assert_null(load_program(&reduction->smallest, recipe, ""));
     const bool has_defect = fails(&reduction->smallest);
     const char *best = "";
     for (const char *edits; has_defect && (edits = reduce_next(&reduction->shrink, recipe, best));) {
-        struct subject candidate;
-        cr_assert_null(subject_load(&candidate, recipe, edits), "%s", edits);
+        struct loaded_program candidate;
+        cr_assert_null(load_program(&candidate, recipe, edits), "%s", edits);
         reduction->shrink.last = fails(&candidate) ? SHRINK_FAILS : SHRINK_PASSES;
         best = fails(&candidate) ? edits : best;
         reduction->candidates++;
-        subject_release(&candidate);
+        loaded_program_release(&candidate);
     }
     reduction->shrink.known_causes = NULL;
-    subject_release(&reduction->smallest);
-    cr_assert_null(subject_load(&reduction->smallest, recipe, best));
+    loaded_program_release(&reduction->smallest);
+    cr_assert_null(load_program(&reduction->smallest, recipe, best));
     cause_write(&reduction->cause, reduction->smallest.program);
     return has_defect;
 }
@@ -67,7 +67,7 @@ static bool reduce(struct reduction *reduction, const struct recipe *recipe, def
 static void release(struct reduction *reduction)
 {
     strbuf_release(&reduction->cause);
-    subject_release(&reduction->smallest);
+    loaded_program_release(&reduction->smallest);
     arena_release(&reduction->arena);
 }
 
@@ -152,9 +152,9 @@ Test(kernel_reducer, malformed_edits_are_refused)
                                         "v2=99999999999999999999",
                                         "s0=64,s1=64"};
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
-        struct subject subject;
-        cr_expect_not_null(subject_load(&subject, &(struct recipe){1, 30, 0, 0}, edits[i]), "%s", edits[i]);
-        subject_release(&subject);
+        struct loaded_program loaded;
+        cr_expect_not_null(load_program(&loaded, &(struct recipe){1, 30, 0, 0}, edits[i]), "%s", edits[i]);
+        loaded_program_release(&loaded);
     }
 }
 
@@ -163,26 +163,26 @@ Test(kernel_reducer, any_edits_are_safe)
 {
     size_t valid = 0;
     struct strbuf edits = {0};
-    for (uint64_t trial = 0; trial < 1500; trial++) {
-        const struct recipe recipe = {trial / 50, 12, 1 << WITH_HELPERS | 1 << WITH_POINTERS, 0};
-        const uint64_t draw = random_mix(trial + 1);
+    for (uint64_t round = 0; round < 1500; round++) {
+        const struct recipe recipe = {round / 50, 12, 1 << WITH_HELPERS | 1 << WITH_POINTERS, 0};
+        const uint64_t draw = random_mix(round + 1);
         const uint32_t id = 1 + draw % 200;
         const char action = "dkuv"[draw >> 16 & 3];
-        strbuf_truncate(&edits, trial % 50 ? edits.length : 0);
+        strbuf_truncate(&edits, round % 50 ? edits.length : 0);
         const size_t length = edits.length;
         strbuf_printf(&edits, action == 'd' ? "%c%u," : "%c%u=%u,", action, id,
                       (action == 'k' ? id + 1 : 0) + (uint32_t)(draw >> 32) % 3);
-        struct subject subject;
-        if (subject_load(&subject, &recipe, strbuf_text(&edits))) {
+        struct loaded_program loaded;
+        if (load_program(&loaded, &recipe, strbuf_text(&edits))) {
             strbuf_truncate(&edits, length);
         } else {
-            struct subject again;
-            cr_assert_null(subject_load(&again, &recipe, subject.edits), "%s", subject.edits);
-            cr_expect_str_eq(again.source, subject.source);
-            subject_release(&again);
+            struct loaded_program again;
+            cr_assert_null(load_program(&again, &recipe, loaded.edits), "%s", loaded.edits);
+            cr_expect_str_eq(again.source, loaded.source);
+            loaded_program_release(&again);
             valid++;
         }
-        subject_release(&subject);
+        loaded_program_release(&loaded);
     }
     strbuf_release(&edits);
     cr_expect_gt(valid, 200);

@@ -1,7 +1,7 @@
 /* The generator and the interpreter. */
 #include "base/random.h"
+#include "kinds/random_kernel/loaded_program.h"
 #include "kinds/random_kernel/needs.h"
-#include "kinds/random_kernel/subject.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -19,10 +19,10 @@ static uint64_t hash_numbers(uint64_t hash, const uint32_t *numbers, size_t coun
     return hash;
 }
 
-static uint64_t hash_subject(uint64_t hash, const struct subject *subject)
+static uint64_t hash_program(uint64_t hash, const struct loaded_program *loaded)
 {
-    const struct ast_program *program = subject->program;
-    hash = hash_numbers(hash_text(hash, subject->source), &program->range.dimensions, 1);
+    const struct ast_program *program = loaded->program;
+    hash = hash_numbers(hash_text(hash, loaded->source), &program->range.dimensions, 1);
     hash = hash_numbers(hash, program->range.local, 3);
     hash = hash_numbers(hash, program->range.groups, 3);
     hash = hash_numbers(hash, program->range.offset, 3);
@@ -30,7 +30,7 @@ static uint64_t hash_subject(uint64_t hash, const struct subject *subject)
     for (size_t launch = 0; launch < program->launches; launch++) {
         hash = hash_numbers(hash, program->arguments[launch], GLOBAL_COUNT);
         for (size_t i = 0; i < AST_OUTPUTS; i++)
-            hash = hash_numbers(hash, subject->expected.buffers[launch][i], program->global_arrays[i].count);
+            hash = hash_numbers(hash, loaded->expected.buffers[launch][i], program->global_arrays[i].count);
     }
     return hash;
 }
@@ -53,11 +53,11 @@ Test(random_kernel, a_seed_names_the_same_valid_program_for_good)
     for (size_t i = 0; i < COUNT_OF(golden); i++) {
         uint64_t hash = 0;
         for (struct recipe recipe = golden[i].last; recipe.seed > 0; recipe.seed--) {
-            struct subject subject;
-            const char *rejection = subject_load(&subject, &recipe, "");
+            struct loaded_program loaded;
+            const char *rejection = load_program(&loaded, &recipe, "");
             cr_assert_null(rejection, "row %zu, seed %" PRIu64 ": %s", i, recipe.seed, rejection);
-            hash = hash_subject(hash, &subject);
-            subject_release(&subject);
+            hash = hash_program(hash, &loaded);
+            loaded_program_release(&loaded);
         }
         cr_expect_eq(hash, golden[i].hash, "row %zu has the hash 0x%" PRIx64, i, hash);
     }
@@ -67,10 +67,10 @@ static size_t programs_with(const char *text, uint32_t with, uint32_t without)
 {
     size_t count = 0;
     for (uint64_t seed = 0; seed < 12; seed++) {
-        struct subject subject;
-        cr_assert_null(subject_load(&subject, &(struct recipe){seed, 40, with, without}, ""));
-        count += strstr(subject.source, text) != NULL;
-        subject_release(&subject);
+        struct loaded_program loaded;
+        cr_assert_null(load_program(&loaded, &(struct recipe){seed, 40, with, without}, ""));
+        count += strstr(loaded.source, text) != NULL;
+        loaded_program_release(&loaded);
     }
     return count;
 }

@@ -4,7 +4,7 @@
 #include "kinds/random_kernel/generate.h"
 #include "kinds/random_kernel/interpret.h"
 
-struct subject {
+struct loaded_program {
     struct arena arena;
     struct ast_program *program;
     const char *edits; /* those that had an effect */
@@ -12,7 +12,7 @@ struct subject {
     struct ast_results expected;
 };
 
-/* Returns NULL, or why the edits leave no valid program. Either way the subject must be released, and must
+/* Returns NULL, or why the edits leave no valid program. Either way `loaded` must be released, and must
  * not move until then. */
-const char *subject_load(struct subject *subject, const struct recipe *recipe, const char *edits);
-void subject_release(struct subject *subject);
+const char *load_program(struct loaded_program *loaded, const struct recipe *recipe, const char *edits);
+void loaded_program_release(struct loaded_program *loaded);
