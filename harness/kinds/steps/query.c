@@ -184,10 +184,13 @@ static void check_elements(struct interpreter *interpreter, const struct step *s
         if (memcmp(&wanted, got, element->size) == 0)
             continue;
         record_element(interpreter, element, got, query->equals[listed], k, &wanted);
-        test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test), "%s%s is %s, expected %s (%s)", subject,
-                     count > 1 ? arena_printf(&interpreter->scratch, "[%zu]", k) : "",
-                     element_show(element, got).text, element_show(element, &wanted).text,
-                     as_text(item_in(equals, listed)));
+        const char *formula = as_text(item_in(equals, listed));
+        const struct shown value = element_show(element, &wanted);
+        test_observe(
+            test, SYMPTOM_WRONG_VALUE, test_case_rule(test), "%s%s is %s, expected %s%s", subject,
+            count > 1 ? arena_printf(&interpreter->scratch, "[%zu]", k) : "", element_show(element, got).text,
+            value.text,
+            strcmp(formula, value.text) == 0 ? "" : arena_printf(&interpreter->scratch, " (%s)", formula));
     }
     if (!query->contains)
         return;

@@ -151,6 +151,7 @@ def test_call_steps_pass_and_fail(clconform):
         for name, result in seen.items()
         if result["verdict"] != wanted[name][0] or wanted[name][1] not in result["message"]
     } == {}
+    assert seen["value"]["message"].endswith("expected 17")
     # These cases expect what no driver does, so their reproducers fail everywhere.
     statuses = {
         re.search(r"Test: +s/(\S+)", source.read_text())[1]: clconform.reproduce(source).returncode for source in run.reproducers
