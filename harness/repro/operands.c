@@ -118,10 +118,15 @@ const char *spell_elements(struct printer *printer, const struct data *data, siz
     return text;
 }
 
+static bool repeats_one_byte(const struct data *data)
+{
+    return data->size && data->bytes && memcmp(data->bytes, data->bytes + 1, data->size - 1) == 0;
+}
+
 static const char *spell_array(struct printer *printer, const struct data *data)
 {
     const size_t width = data->size % 4 ? 1 : 4;
-    if (data->size > 16 && data->bytes && memcmp(data->bytes, data->bytes + 1, data->size - 1) == 0)
+    if (data->size > 16 && repeats_one_byte(data))
         return TEXT("memset((char[%" PRIu64 "]){0}, %#x, %" PRIu64 ")", data->size, (uint8_t)*data->bytes,
                     data->size);
     return TEXT("(%s[]){%s}", unsigned_type(width), data->size ? spell_elements(printer, data, width) : "0");
@@ -147,6 +152,8 @@ void print_store(struct printer *printer, const char *place, const struct data *
     } else if (data->form == DATA_FOLDED) {
         print_line(printer, "generate(%s, %" PRIu64 ", %#" PRIx64 ", %#" PRIx64 ", %" PRIu64 ");", place,
                    data->size, first, data->step, data->skip % width);
+    } else if (data->form == DATA_BYTES && repeats_one_byte(data)) {
+        print_line(printer, "memset(%s, %#x, %" PRIu64 ");", place, (uint8_t)*data->bytes, data->size);
     } else if (data->size <= LONGEST_INLINE_DATA) {
         print_line(printer, "memcpy(%s, %s, %" PRIu64 ");", place, spell_array(printer, data), data->size);
     } else if (data->form == DATA_BYTES) {

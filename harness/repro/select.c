@@ -19,6 +19,8 @@ struct node {
     bool is_shared;  /* the host may look at this root with no call */
     bool is_used;
     bool is_subject;     /* the check is about its state */
+    bool is_lent;        /* host memory that a call other than a query was given, and may use later */
+    bool is_looked_at;   /* host memory that a later entry names, before a store replaces all of it */
     struct range wanted; /* of a root: the bytes whose contents still matter */
     size_t *arguments;   /* of a kernel: the entries that set them, or 0 */
     size_t argument_count;
@@ -391,6 +393,46 @@ static void keep_suspects(struct selection *selection)
     }
 }
 
+static void note_use(struct selection *selection, const struct operand *operands, size_t count,
+                     bool lends) /* NOLINT(misc-no-recursion) */
+{
+    for (const struct operand *operand = operands; operand < operands + count; operand++) {
+        struct node *node = &selection->nodes[operand->node];
+        node->is_used = node->is_looked_at = true;
+        node->is_lent |= lends;
+        note_use(selection, operand->items, operand->count, lends);
+    }
+}
+
+/* Drops the stores that nothing can see, such as the poison for a query that was dropped, and then the host
+ * memory that nothing names. */
+static void drop_dead_stores(struct selection *selection)
+{
+    const struct recording *recording = selection->recording;
+    for (size_t i = 0; i < recording->count; i++) {
+        const struct entry *entry = &recording->entries[i];
+        if (selection->kept[i] && entry->type == ENTRY_CALL && !is_query(entry))
+            note_use(selection, entry->operands, entry->count, true);
+    }
+    for (size_t node = 0; node < recording->node_count; node++)
+        selection->nodes[node].is_used = selection->nodes[node].is_looked_at = false;
+    for (size_t i = recording->count; i-- > 0;) {
+        const struct entry *entry = &recording->entries[i];
+        struct node *node = &selection->nodes[entry->operands->node];
+        const struct entry *maker = &recording->entries[node->maker];
+        const bool is_plain_store =
+            entry->type == ENTRY_STORE && maker->type == ENTRY_HOST_MEMORY && !node->is_lent;
+        if (is_plain_store)
+            selection->kept[i] &= node->is_looked_at;
+        else if (entry->type == ENTRY_HOST_MEMORY)
+            selection->kept[i] &= selection->nodes[entry->made].is_used;
+        if (selection->kept[i])
+            note_use(selection, entry->operands, entry->count, false);
+        if (is_plain_store && entry->operands->size == maker->operands->number)
+            node->is_looked_at = false;
+    }
+}
+
 void select_entries(const struct recording *recording, bool *kept)
 {
     struct selection selection = {recording, kept, .has_grown = true};
@@ -403,5 +445,6 @@ void select_entries(const struct recording *recording, bool *kept)
         look_back(&selection);
         look_ahead(&selection);
     }
+    drop_dead_stores(&selection);
     arena_release(&selection.arena);
 }

@@ -143,6 +143,30 @@ Test(reproducer, a_launch_keeps_its_arguments_and_what_was_written_to_them, .ini
     LACKS(code, "0x22");
 }
 
+Test(reproducer, a_store_that_nothing_can_see_is_dropped, .init = start)
+{
+    call(CALL_clCreateUserEvent, OPERANDS({.node = context})); /* so that stores are kept for their order */
+    const uint32_t unused = host(8), lent = host(64), checked = host(16);
+    call(CALL_clEnqueueReadBuffer,
+         OPERANDS({.node = queue}, {.node = buffer(64, NULL)}, {CL_FALSE}, {0}, {64}, {0, 64, lent}));
+    const struct operand stores[] = {filled(unused, 8, 0x11), filled(lent, 64, 0x22),
+                                     filled(checked, 16, 0x33), filled(checked, 16, 0x44),
+                                     filled(checked, 4, 0x55)};
+    for (size_t i = 0; i < COUNT_OF(stores); i++)
+        entry_encode(&(struct entry){ENTRY_STORE, .operands = OPERANDS(stores[i]), .count = 1}, &file);
+    entry_encode(&(struct entry){ENTRY_CHECK_BYTES, .operands = OPERANDS(filled(checked, 16, 0), {1}, {0}),
+                                 .count = 3},
+                 &file);
+
+    const char *code = least(SYMPTOM_WRONG_DATA);
+    LACKS(code, "host_memory(8)");
+    LACKS(code, "0x11");
+    HAS(code, "0x22");
+    LACKS(code, "0x33");
+    HAS(code, "0x44");
+    HAS(code, "0x55");
+}
+
 Test(reproducer, a_limit_stays_a_formula_unless_data_is_checked, .init = start)
 {
     const uint32_t largest = buffer(4096, "max_alloc");
