@@ -1,1 +1,1 @@
-#define has_extension(name) strstr(device_text(CL_DEVICE_EXTENSIONS), name)
+#define has_extension(name) (strstr(strcat(device_text(CL_DEVICE_EXTENSIONS), " "), name " ") != NULL)
