@@ -245,6 +245,11 @@ static char *assemble(const struct repro *repro, const char *data_file)
     strbuf_printf(&main_function,
                   "int main(int argc, char **argv)\n{\n%s    open_device(argc > 1 ? argv[1] : NULL);\n",
                   fails_allocation ? "    fail_each_allocation();\n" : "");
+    if (names(strbuf_text(&pieces), "SEEN_CODE", strlen("SEEN_CODE"))) {
+        const cl_int seen = repro->failure->code;
+        strbuf_printf(&out, "#define SEEN_CODE %" PRId32 "\n#define SEEN_NAME \"%s\"\n", seen,
+                      show_code(seen).text);
+    }
     add_symbols(&out, &main_function, arena_printf(&arena, "%s%s", strbuf_text(&pieces), code));
     strbuf_add(&main_function, fails_allocation ? "    run_with_failure(reproduce);\n}\n"
                                                 : "    reproduce();\n    END(0, \"PASS\");\n}\n");

@@ -16,6 +16,7 @@
 #pragma once
 
 #include "device/host_block.h"
+#include "model/codes.h"
 #include "model/observation.h"
 #include "model/spec.h"
 
@@ -23,6 +24,7 @@
 struct repro_failure {
     const char *message; /* one line on what was seen */
     enum symptom symptom;
+    cl_int code; /* the error that was seen, which error_name() then knows beside the resource errors */
     enum guard guard;
     /* With `fail_allocation`: the one that failed, and what counts as the defect beside wrong data and hangs.
      */

@@ -27,6 +27,7 @@ static struct repro_failure failure_of(const struct spec *spec, const struct res
 {
     return (struct repro_failure){result->message,
                                   symptom,
+                                  code_named(result->code),
                                   guard_of(spec),
                                   result->allocations.worst,
                                   failing_call_of(spec),
