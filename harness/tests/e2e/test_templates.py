@@ -17,10 +17,16 @@ def test_work_under_pressure_is_in_the_reproducer(clconform):
     source = reproducer_of(clconform, "exhaustion/under-pressure/check=scan", mode)
 
     assert "kernel void scan(" in source.read_text()
-    assert 'SEEN_NAME "CL_MEM_OBJECT_ALLOCATION_FAILURE"' in source.read_text()
     done = clconform.reproduce(source, faulty=mode)
     assert done.returncode == 1 and "CL_MEM_OBJECT_ALLOCATION_FAILURE, after every buffer was released" in done.stdout
     assert clconform.reproduce(source, faulty="memory-cap:64").returncode == 0
+
+
+def test_the_error_that_was_seen_is_printed_by_name(clconform):
+    mode = "full-wrong-code:64"
+    source = reproducer_of(clconform, "exhaustion/refusal/first_use=write", mode)
+
+    assert "it is CL_INVALID_VALUE" in clconform.reproduce(source, faulty=mode).stdout
 
 
 def test_a_leak_is_judged_as_the_test_judges_it(clconform):
