@@ -298,6 +298,15 @@ static void follow_call(struct selection *selection, size_t index)
     }
 }
 
+/* What follows a map of an image is the need for its pitches, which goes with that map. */
+static bool is_need_of_map(const struct recording *recording, size_t index, size_t *map)
+{
+    *map = index;
+    while (*map > 0 && recording->entries[*map].type == ENTRY_NEED)
+        --*map;
+    return *map < index && is_call(&recording->entries[*map], CALL_clEnqueueMapImage);
+}
+
 static void look_back(struct selection *selection)
 {
     const struct recording *recording = selection->recording;
@@ -310,8 +319,11 @@ static void look_back(struct selection *selection)
             follow_call(selection, i);
         if (selection->keeps_order && (entry->type == ENTRY_STORE || entry->type == ENTRY_PAUSE))
             keep(selection, i);
-        const bool looks_at_memory =
-            entry->type == ENTRY_NEED || (entry == recording->check && entry->type != ENTRY_CHECK_CODES);
+        size_t map = 0;
+        if (is_need_of_map(recording, i, &map) && selection->kept[map])
+            keep(selection, i);
+        const bool looks_at_memory = (entry->type == ENTRY_NEED && selection->kept[i]) ||
+                                     (entry == recording->check && entry->type != ENTRY_CHECK_CODES);
         for (const struct operand *place = entry->operands;
              looks_at_memory && place < entry->operands + entry->count; place++)
             want(access_to(selection, place->node, place->number, place->size, true));
@@ -385,8 +397,10 @@ static void keep_suspects(struct selection *selection)
     bool may_be_running = has_died(recording);
     for (size_t i = recording->count; i-- > 0;) {
         const struct entry *entry = &recording->entries[i];
+        size_t map = 0;
         may_be_running &= !drains(entry);
-        selection->kept[i] |= entry->flags & ENTRY_JUDGED || entry->type >= ENTRY_NEED ||
+        selection->kept[i] |= entry->flags & ENTRY_JUDGED ||
+                              (entry->type >= ENTRY_NEED && !is_need_of_map(recording, i, &map)) ||
                               (entry->type == ENTRY_CALL && !(entry->flags & ENTRY_RETURNED)) ||
                               (may_be_running && is_command(entry));
         selection->kept[i] &= entry->type < ENTRY_CHECK_CODES || entry == recording->check;
