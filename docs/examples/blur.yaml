@@ -6,7 +6,7 @@ anchors:
   - &blur {kind: steps, file: blur/blur.cl, defines: {REAL: float, TILE: 4}}
   - &image {buffer: {name: image, load: blur/image.npy}}
   - &blurred {buffer: {name: blurred, type: float, count: 16*16}}
-  - &launch {launch: {kernel: blur, global: [16, 16], local: [4, 4], args: [image, blurred]}}
+  - &launch {launch: {kernel: blur, global: [16, 16], local: [4, 4], args: [image, blurred, int: 16, int: 16]}}
 cases:
   - <<: *blur
     name: known-answer

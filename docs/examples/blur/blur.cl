@@ -1,10 +1,9 @@
 /* The mean of each pixel's 3 x 3 neighbourhood. Needs REAL, and TILE for the side of a work-group. */
 #include "edges.h"
 
-kernel void blur(global const REAL *image, global REAL *blurred)
+kernel void blur(global const REAL *image, global REAL *blurred, int width, int height)
 {
     local REAL tile[TILE + 2][TILE + 2];
-    const int width = get_global_size(0), height = get_global_size(1);
     const int left = get_group_id(0) * TILE - 1, top = get_group_id(1) * TILE - 1;
     const int x = get_local_id(0), y = get_local_id(1);
     for (int row = y; row < TILE + 2; row += TILE)

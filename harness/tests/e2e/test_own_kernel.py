@@ -76,7 +76,7 @@ def test_files_of_any_layout_give_the_same_elements(clconform):
         clconform,
         fortran="buffer: {name: a, load: fortran.npy}, check: {buffer: a, equals: [0, 1, 2, 3, 4, 5]}",
         triples="buffer: {name: a, type: short3, load: fortran.npy}, check: {buffer: a, offset: 1, equals: [3, 4, 5]}",
-        complex="buffer: {name: a, count: 2, load: complex.npy, flags: copy_host_ptr}, check: {buffer: a, equals: i}",
+        complex="buffer: {name: a, count: 2, load: complex.npy, flags: CL_MEM_COPY_HOST_PTR}, check: {buffer: a, equals: i}",
         pairs="buffer: {name: a, type: float, count: 4, fill: i}, check: {buffer: a, load: complex.npy}",
         half="buffer: {name: a, type: half, count: 3, fill: i/2}, check: {buffer: a, load: half.npy}",
         raw="buffer: {name: a, type: uint3, count: 2, fill: i}, check: {buffer: a, load: padded.bin}",
@@ -129,18 +129,26 @@ def test_each_tolerance_holds_up_to_its_edge(clconform):
         assert result["verdict"] == "fail" and " 1 of " in result["message"] and largest in "".join(result["details"])
 
 
-@pytest.mark.parametrize("kind, tolerance", [("half3", ", ulp: 1"), ("int", "")])
-def test_two_buffers_are_compared_in_the_reproducer_too(clconform, kind, tolerance):
+@pytest.mark.parametrize(
+    "elements, wanted",
+    [
+        ("type: half3, count: 256", "buffer: a, against: b, ulp: 1"),
+        ("type: int, count: 512", "buffer: a, against: b"),
+        ("type: half, count: 1024", "buffer: b, equals: random(i) % 9 + 1, relative: 0.01"),
+    ],
+)
+def test_the_reproducer_of_a_comparison_passes_on_a_sound_driver(clconform, elements, wanted):
+    body = "((global short *)b)[get_global_id(0)] = ((global short *)a)[get_global_id(0)];"
     path = cases(
         clconform,
-        copy=f"buffer: {{name: a, type: {kind}, count: 2^16, fill: random(i) % 9 + 1}},"
-        f"buffer: {{name: b, type: {kind}, count: 2^16, fill: 0}}, buffer: {{name: c, type: {kind}, count: 2^16}},"
-        f"copy: {{from: a, to: b}}, copy: {{from: b, to: c}}, check: {{buffer: a, against: c{tolerance}}}",
+        f'source: "kernel void copy(global void *a, global void *b) {{ {body} }}",',
+        copy=f"buffer: {{name: a, {elements}, fill: random(i) % 9 + 1}}, buffer: {{name: b, {elements}, fill: 0}},"
+        f"launch: {{kernel: copy, global: 1024, local: 4, args: [a, b]}}, check: {{{wanted}}}",
     )
     assert clconform(path, *QUICKLY).verdicts == {"s/copy": "pass"}
-    run = clconform(path, *QUICKLY, faulty="copy-lost")
+    run = clconform(path, *QUICKLY, faulty="kernels-never-run")
     assert run.verdicts == {"s/copy": "fail"}
-    assert [clconform.reproduce(run.reproducers[0], mode).returncode for mode in (None, "copy-lost")] == [0, 1]
+    assert [clconform.reproduce(run.reproducers[0], mode).returncode for mode in (None, "kernels-never-run")] == [0, 1]
 
 
 def test_all_of_a_large_buffer_is_saved(clconform):
