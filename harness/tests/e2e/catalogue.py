@@ -13,11 +13,13 @@ HARMLESS = frozenset({"pass", "skip", "warn"})
 
 @dataclass
 class Catch:
-    """The lines of the catch lists that one run can serve: the same mode, environment and need of a reproducer."""
+    """The lines of the catch lists that one run can serve: those with the same mode and extra columns."""
 
     mode: str
     env: dict[str, str]
     reproducible: bool
+    is_shrunk: bool
+    sound_mode: str | None
     verdicts: dict[str, set[str]] = field(default_factory=dict)
 
     @property
@@ -40,11 +42,13 @@ def read_mode_classes() -> dict[str, str]:
 
 def parse_line(line: str) -> Catch:
     mode, verdict, test_id, *extras = (column.strip() for column in line.split(","))
-    env = dict(extra.split("=", 1) for extra in extras if extra != "no-repro")
+    env = dict(extra.split("=", 1) for extra in extras if extra not in ("no-repro", "no-shrink"))
+    sound_mode = env.pop("sound", None)
     verdicts = set(verdict.split("|"))
     if not (verdicts <= FAILING or verdicts <= HARMLESS):
         raise ValueError(f"'{verdict}' must name failing verdicts alone, or harmless ones alone")
-    return Catch(mode, env, verdicts <= FAILING and "no-repro" not in extras, {test_id: verdicts})
+    reproducible = verdicts <= FAILING and "no-repro" not in extras
+    return Catch(mode, env, reproducible, reproducible and "no-shrink" not in extras, sound_mode, {test_id: verdicts})
 
 
 def read_catches() -> list[Catch]:
@@ -56,8 +60,8 @@ def read_catches() -> list[Catch]:
             try:
                 catch = parse_line(content)
             except ValueError as error:
-                form = "mode,verdict,test-id[,no-repro][,VARIABLE=value]"
+                form = "mode,verdict,test-id[,no-repro|no-shrink][,sound=MODE][,VARIABLE=value]"
                 raise ValueError(f"{path}:{number}: expected {form}: {error}") from error
-            key = (path, catch.mode, catch.reproducible, *sorted(catch.env.items()))
+            key = (path, catch.mode, catch.reproducible, catch.is_shrunk, *sorted(catch.env.items()))
             catches.setdefault(key, catch).verdicts.update(catch.verdicts)
     return list(catches.values())

@@ -23,9 +23,10 @@ def pocl_fails_too(clconform, catch):
 def test_mode_gives_the_listed_verdicts(clconform, catch):
     expected = set().union(*catch.verdicts.values())
     # Nothing else can end a planted hang, and it is a hang however loaded the machine is.
-    timeout = ["--timeout", "5s", "--shrink-time", 0] if "timeout" in expected else []
+    timeout = ["--timeout", "5s"] if "timeout" in expected else []
+    shrinking = [] if catch.is_shrunk and not timeout else ["--shrink-time", 0]
 
-    run = clconform(*filters(catch), "--jobs", 1, *timeout, faulty=catch.mode, env=catch.env)
+    run = clconform(*filters(catch), "--jobs", 1, *timeout, *shrinking, faulty=catch.mode, env=catch.env)
 
     for test_id, verdicts in catch.verdicts.items():
         assert run.verdicts.get(test_id) in verdicts, run.results.get(test_id, f"{test_id} did not run")
@@ -35,7 +36,8 @@ def test_mode_gives_the_listed_verdicts(clconform, catch):
     if catch.reproducible:
         assert run.reproducers
         for source in run.reproducers:
-            assert clconform.reproduce(source, env=catch.env).returncode == 0 or pocl_fails_too(clconform, catch)
+            sound = clconform.reproduce(source, faulty=catch.sound_mode, env=catch.env)
+            assert sound.returncode == 0 or pocl_fails_too(clconform, catch)
             assert clconform.reproduce(source, faulty=catch.mode, env=catch.env).returncode not in (0, 2)
 
 
