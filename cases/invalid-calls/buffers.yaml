@@ -1,4 +1,4 @@
-# Invalid calls on buffers. Their bounds are in bounds.yaml, and their sizes and flags in alloc/.
+# Invalid calls on buffers. Their bounds are in the suite `bounds`, and their sizes and flags in alloc/.
 # A line is one rule, and its call is wrong in one way only. The loader answers for a first argument of NULL, so that has no line.
 version: 1
 suite: invalid-calls
