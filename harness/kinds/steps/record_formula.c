@@ -12,6 +12,11 @@ enum {
     MOST_PLACES = 8
 };
 
+enum use {
+    USE_TESTED,
+    USE_COMPUTED
+};
+
 struct condition {
     struct interpreter *interpreter;
     struct expr_scope scope;
@@ -34,13 +39,20 @@ static void add_place(struct condition *condition, const char *text, const void 
         condition->places[condition->count++] = place;
 }
 
-static void add_element(struct condition *condition, const struct element *element, const void *at)
+/* Formulas compute with 128 bits and a sign. C needs a cast for that, unless the value is only tested. */
+static const char *widening(enum use use)
+{
+    return use == USE_COMPUTED ? "(__int128)" : "";
+}
+
+static void add_element(struct condition *condition, const struct element *element, const void *at,
+                        enum use use)
 {
     const bool is_half = element == data_type_named("half");
     strbuf_printf(&condition->text, "%s*(cl_%s *)",
                   is_half                           ? "half_value("
                   : element->class == ELEMENT_FLOAT ? ""
-                                                    : "(__int128)",
+                                                    : widening(use),
                   element->name);
     add_place(condition, is_half ? "($p))" : "($p)", at);
 }
@@ -84,17 +96,34 @@ static bool is_given(struct condition *condition, const struct expr *node)
     return origin.element || origin.text;
 }
 
-static void add_formula(struct condition *condition, const struct expr *node);
+static void add_formula(struct condition *condition, const struct expr *node, enum use use);
 
 static void add_around(struct condition *condition, const char *before, const struct expr *node,
-                       const char *after)
+                       const char *after, enum use use)
 {
     strbuf_add(&condition->text, before);
-    add_formula(condition, node);
+    add_formula(condition, node, use);
     strbuf_add(&condition->text, after);
 }
 
-static void add_formula(struct condition *condition, const struct expr *node)
+static bool is_natural_number(struct condition *condition, const struct expr *node)
+{
+    if (is_given(condition, node))
+        return false;
+    const struct expr_value value = value_of(condition, node);
+    return !value.is_real && value.integer >= 0 && value.integer <= INT64_MAX;
+}
+
+static enum use use_of_operands(struct condition *condition, const struct expr *node)
+{
+    const bool compares = node->op >= EXPR_EQUAL && node->op <= EXPR_AT_LEAST;
+    const bool tests =
+        compares ? is_natural_number(condition, node->left) || is_natural_number(condition, node->right)
+                 : node->op == EXPR_AND || node->op == EXPR_OR;
+    return tests ? USE_TESTED : USE_COMPUTED;
+}
+
+static void add_formula(struct condition *condition, const struct expr *node, enum use use)
 {
     static const char *const between[EXPR_BRANCHES + 1] = {
         [EXPR_ADD] = " + ",      [EXPR_SUBTRACT] = " - ",    [EXPR_MULTIPLY] = " * ",
@@ -110,26 +139,28 @@ static void add_formula(struct condition *condition, const struct expr *node)
     if (!is_given(condition, node)) {
         add_value(condition, value_of(condition, node));
     } else if (origin.element) {
-        add_element(condition, origin.element, origin.place);
+        add_element(condition, origin.element, origin.place, use);
     } else if (origin.text && strchr(origin.text, '$')) {
         add_place(condition, origin.text, origin.place);
     } else if (origin.text || node->op == EXPR_SYMBOL) {
-        strbuf_printf(&condition->text, "(__int128)%s",
+        strbuf_printf(&condition->text, "%s%s", widening(use),
                       origin.text
                           ? origin.text
                           : recorder_spell(condition->interpreter->test, node, condition->scope.symbols));
     } else if (node->op == EXPR_NEGATE || node->op == EXPR_ABSOLUTE) {
-        add_around(condition, node->op == EXPR_NEGATE ? "-(" : "__builtin_fabsl(", node->left, ")");
+        add_around(condition, node->op == EXPR_NEGATE ? "-(" : "__builtin_fabsl(", node->left, ")",
+                   USE_COMPUTED);
     } else if (!between[node->op] || (node->op == EXPR_REMAINDER && value_of(condition, node).is_real)) {
         condition->failed = true;
     } else {
         const struct expr *branches = node->op == EXPR_CONDITION ? node->right : node;
-        add_around(condition, "(", node->left, between[node->op]);
+        const enum use inner = use_of_operands(condition, node);
+        add_around(condition, "(", node->left, between[node->op], inner);
         if (node->op == EXPR_MIN || node->op == EXPR_MAX)
-            add_around(condition, "", node->right, " ? ");
+            add_around(condition, "", node->right, " ? ", inner);
         if (node->op == EXPR_MIN || node->op == EXPR_MAX || node->op == EXPR_CONDITION)
-            add_around(condition, "", branches->left, " : ");
-        add_around(condition, "", branches->right, ")");
+            add_around(condition, "", branches->left, " : ", inner);
+        add_around(condition, "", branches->right, ")", inner);
     }
     condition->failed |= condition->text.length > 4 * KIB;
 }
@@ -177,7 +208,7 @@ void record_assertion(struct interpreter *interpreter, const struct expr *formul
     if (!recorder_is_on(interpreter->test) || record_as_range(&condition, formula) ||
         !is_given(&condition, formula))
         return;
-    add_formula(&condition, formula);
+    add_formula(&condition, formula, USE_TESTED);
     state(&condition, recorder_expect_that);
 }
 
@@ -193,9 +224,9 @@ void record_element(struct interpreter *interpreter, const struct element *eleme
         expect_between(interpreter->test, element, got, exact, exact);
         return;
     }
-    add_element(&condition, element, got);
+    add_element(&condition, element, got, USE_TESTED);
     strbuf_printf(&condition.text, " == (cl_%s)", element->name);
-    add_formula(&condition, formula);
+    add_formula(&condition, formula, USE_TESTED);
     state(&condition, recorder_expect_that);
 }
 
@@ -204,7 +235,7 @@ void record_branch(struct interpreter *interpreter, const struct expr *formula, 
     struct condition condition = condition_at(interpreter, 0);
     if (!recorder_is_on(interpreter->test) || !is_given(&condition, formula))
         return;
-    add_around(&condition, holds ? "" : "!", formula, "");
+    add_around(&condition, holds ? "" : "!", formula, "", USE_TESTED);
     state(&condition, recorder_need);
 }
 
@@ -214,7 +245,7 @@ void record_argument(struct interpreter *interpreter, const struct expr *formula
     struct condition condition = condition_at(interpreter, 0);
     if (!recorder_is_on(interpreter->test) || !is_given(&condition, formula))
         return;
-    add_around(&condition, "(uint64_t)", formula, "");
+    add_around(&condition, "(uint64_t)", formula, "", USE_TESTED);
     if (may_vary && !condition.failed && condition.count == 0)
         record_limit(interpreter, value, strbuf_text(&condition.text), NULL);
     condition.failed |= !expr_contains(formula, EXPR_NAME) || (may_vary && condition.count == 0);
