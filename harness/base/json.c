@@ -50,11 +50,6 @@ uint64_t field_u64(const json_t *object, const char *name)
     return json_u64_value(json_object_get(object, name));
 }
 
-double field_real(const json_t *object, const char *name)
-{
-    return json_number_value(json_object_get(object, name));
-}
-
 bool field_flag(const json_t *object, const char *name)
 {
     return json_is_true(json_object_get(object, name));

@@ -17,5 +17,4 @@ void json_write(struct strbuf *out, const json_t *value, size_t flags);
 /* A field that is missing or of another type reads as "", 0 or false. `object` may be NULL. */
 const char *field_text(const json_t *object, const char *name);
 uint64_t field_u64(const json_t *object, const char *name);
-double field_real(const json_t *object, const char *name);
 bool field_flag(const json_t *object, const char *name);
