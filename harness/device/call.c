@@ -133,6 +133,8 @@ bool call_make(struct test *test, struct call *call)
                            ((must_return && !answer.result) || (is_followed && !answer.event));
     const bool succeeded = call->made && call->code == CL_SUCCESS && !gave_null;
     objects_take_in(test, call, &answer, succeeded);
+    if (call->pointer)
+        test->session->trace->has_driver_memory = true;
     recorder_return(test, call, &attempts.recorded);
     if (gave_null && call->object)
         recorder_expect_that(test, "$o != NULL", call->object);

@@ -79,6 +79,7 @@ struct test *test_begin(struct session *session, struct execution *execution)
 {
     struct test *test = new_test(session, execution, &session->context);
     recorder_begin(session);
+    session->trace->has_driver_memory = false;
     const bool has_context = test->context->object && test->context->object->references;
     if (!has_context || !injection_passes_over(test, (const char *const[]){"clCreateContext", NULL}))
         session_drop_context(session);

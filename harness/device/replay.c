@@ -73,6 +73,8 @@ static bool make_call(struct replay *replay, const struct entry *entry)
         replay->nodes[entry->made + i] =
             (struct object){row->returns, .handle = answer.handles ? answer.handles[i] : answer.result};
     free((void *)answer.handles);
+    if (row->returns >= OBJECT_SVM)
+        replay->session->trace->has_driver_memory = true;
     if (entry->event)
         replay->nodes[entry->event].handle = answer.event;
     if (entry->flags & ENTRY_JUDGED)

@@ -31,6 +31,8 @@ struct trace {
     _Atomic uint64_t failed_call;
     _Atomic int32_t failed_errno;
     struct trace_call calls[TRACE_SLOTS];
+    /* The test has been given a mapping or SVM, so the harness itself may follow a driver's pointer. */
+    _Atomic bool has_driver_memory;
     _Atomic uint64_t guarded_count;
     struct guarded_block guarded[TRACE_GUARDED]; /* a ring too */
 };

@@ -44,6 +44,19 @@ struct text_list backtrace_of_driver(struct text_list backtrace)
     return end > first ? (struct text_list){backtrace.items + first, end - first} : backtrace;
 }
 
+bool backtrace_is_own(struct text_list backtrace)
+{
+    bool has_own_frame = false;
+    for (size_t i = 0; i < backtrace.count; i++) {
+        const char *line = backtrace.items[i];
+        if (is_in(line, "clconform+"))
+            has_own_frame = true;
+        else if (!frame_is_runtime(line) || strstr(line, "alloc") || strstr(line, "free"))
+            return false;
+    }
+    return has_own_frame;
+}
+
 /* "PROGRAM: FILE:LINE: FUNCTION: Assertion `EXPRESSION' failed." */
 struct assertion assertion_in(const char *output, struct arena *arena)
 {

@@ -16,6 +16,9 @@ bool frame_is_runtime(const char *line);
 /* The part of the backtrace that is the driver's or a kernel's: without the C and C++ runtimes at either end,
  * and without the harness that called it. The whole backtrace where no frame is theirs. */
 struct text_list backtrace_of_driver(struct text_list backtrace);
+/* Whether no frame is a driver's, and the harness had not called the allocator, whose heap a driver may have
+ * damaged. */
+bool backtrace_is_own(struct text_list backtrace);
 
 /* Both are NULL where none failed. */
 struct assertion {

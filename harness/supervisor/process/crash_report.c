@@ -1,5 +1,6 @@
 #include "supervisor/process/crash_report.h"
 
+#include "model/backtrace.h"
 #include "model/codes.h"
 #include "model/judge.h"
 #include "supervisor/host.h"
@@ -157,6 +158,25 @@ static struct result *not_the_drivers(const struct crash_scene *scene, int numbe
     return NULL;
 }
 
+/* An `error` for a bad access in the harness's own code, where no pointer of the driver's can have led to it.
+ * Otherwise NULL. */
+static struct result *own_fault(const struct crash_scene *scene, int number, const struct evidence *evidence)
+{
+    const struct shared_page *shared = scene->process->shared;
+    if ((number != SIGSEGV && number != SIGBUS && number != SIGILL) || evidence->in_flight ||
+        shared->trace.has_driver_memory)
+        return NULL;
+    struct result *result = result_observed(
+        SYMPTOM_MISTAKE,
+        "%s died of %s in clconform's own code: a bug of clconform, unless the driver had damaged its memory",
+        scene->who, show_signal(number).text);
+    result->backtrace = stack_note_lines(&shared->crash.stack, &result->arena);
+    if (backtrace_is_own(result->backtrace))
+        return result;
+    result_free(result);
+    return NULL;
+}
+
 static void explain_guard_page(struct result *result, const struct shared_page *shared)
 {
     const uint64_t address = shared->crash.address;
@@ -196,6 +216,8 @@ struct result *crash_report_death(const struct crash_scene *scene)
     struct evidence evidence;
     gather(scene, &evidence);
     struct result *result = not_the_drivers(scene, number, evidence.output);
+    if (!result)
+        result = own_fault(scene, number, &evidence);
     if (!result)
         result = crash(scene, number, &evidence);
     if (number)
