@@ -47,6 +47,7 @@ struct call {
     /* Optional: runs just before the driver is entered, and just after it returns. */
     void (*around_driver)(void *state, bool entering);
     void *around_state;
+    bool joins; /* it is made at the same moment as the call before it */
 
     /* Set by call_make(). The objects are there even if the call failed, and then have no handle. They stay
      * until the test ends, also after a clRelease call. */

@@ -246,6 +246,7 @@ struct recorded_call recorder_call(struct test *test, const struct call *call)
     struct entry entry = {ENTRY_CALL, call->id,
                           test->probing && test->probe_mode == PROBE_ONCE ? ENTRY_MAY_FAIL : 0,
                           .operands = operands, .count = row->count};
+    entry.flags |= call->joins ? ENTRY_JOINS : 0;
     if ((row->returns != OBJECT_CODE && row->returns != OBJECT_NOTHING) ||
         operands[parameter_of_type(call->id, PARAMETER_OBJECTS_OUT)].number)
         entry.made = recorder->node_count;

@@ -43,6 +43,8 @@ void recorder_need(struct test *test, const char *condition, ...);
 void recorder_store(struct test *test, const void *memory, size_t size);
 /* Says that the host waits, so that commands which should be held back have time to run. */
 void recorder_pause(struct test *test, double seconds);
+/* Says that one of `times` rounds begins, or with 0 that the last has ended. Rounds do not nest. */
+void recorder_round(struct test *test, uint64_t times);
 
 /* From now on, a size, offset, kernel argument or -D option of this value comes from a device's limit, and is
  * printed as `formula`, a C expression such as "max_alloc + 1". It may have `$o` for `object`. A NULL formula

@@ -97,3 +97,9 @@ void recorder_pause(struct test *test, double seconds)
     if (recorder_is_on(test))
         APPEND(recorder_of(test), ENTRY_PAUSE, 0, {.number = (uint64_t)(seconds * 1e6)});
 }
+
+void recorder_round(struct test *test, uint64_t times)
+{
+    if (recorder_is_on(test))
+        APPEND(recorder_of(test), ENTRY_ROUND, 0, {.number = times});
+}

@@ -275,6 +275,8 @@ bool recording_read(struct recording *recording, int descriptor, enum symptom sy
         return false;
     recording->entries = xrealloc(recording->entries, 2 * recording->count + 1, sizeof *recording->entries);
     if (check == SIZE_MAX) {
+        if (symptom == SYMPTOM_CRASH || symptom == SYMPTOM_HANG)
+            recording_fold_rounds(recording);
         add_finishes(recording, true, recording->entries[recording->count - 1].flags & ENTRY_MAY_FAIL);
     } else {
         recording->count = check;

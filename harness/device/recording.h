@@ -67,6 +67,7 @@ enum entry_type {
     ENTRY_PAUSE,       /* microseconds */
     ENTRY_NEED,        /* a condition, then one for each of its placeholders */
     ENTRY_FIX_NUMBERS, /* none */
+    ENTRY_ROUND,       /* how many rounds the repeat has; 0 after the last */
     ENTRY_CHECK_CODES, /* the first and the last entry judged, then the codes that may come of them */
     ENTRY_CHECK_BYTES, /* memory with its data, the width, and the offset of the first wrong element */
     ENTRY_CHECK_RANGE, /* memory, the `enum number_class`, and two long doubles */
@@ -80,7 +81,8 @@ enum entry_flag {
     ENTRY_JUDGED = 4,      /* a call whose code is the failure's point */
     ENTRY_IN_EVENT = 8,    /* a check of codes, where an event failed */
     ENTRY_NO_REFUSAL = 16, /* a check of codes, where the work is too small for a lack of resources */
-    ENTRY_WAITS = 32       /* a check of a callback's log, which has some seconds to come true */
+    ENTRY_WAITS = 32,      /* a check of a callback's log, which has some seconds to come true */
+    ENTRY_JOINS = 64       /* a call that is made at the same moment as the one before, on another thread */
 };
 
 struct entry {
@@ -98,11 +100,19 @@ void entry_encode(const struct entry *entry, struct strbuf *out);
 /* How many nodes the entry makes, apart from its event. */
 size_t entry_made_count(const struct entry *entry);
 
+/* Entries that stand for many rounds. */
+struct loop {
+    size_t first;
+    size_t end;
+    uint64_t times; /* 0 where there is no loop */
+};
+
 struct recording {
     enum symptom symptom;
     struct entry *entries;
     size_t count;
     const struct entry *check; /* the last entry, or NULL where the test stated nothing, crashed or hung */
+    struct loop loop;
     uint32_t node_count;
     bool has_failed_user_event;
     struct arena arena;
@@ -123,6 +133,9 @@ struct replay_choice {
  * still under way, it adds a clFinish for each queue. The file is not trusted: it returns false where that is
  * damaged or has too many calls. The recording must be released either way. */
 bool recording_read(struct recording *recording, int descriptor, enum symptom symptom);
+/* A part of that, for a crash or a hang in a repeat whose rounds made the same calls: it keeps one of them,
+ * as the loop. */
+void recording_fold_rounds(struct recording *recording);
 void recording_release(struct recording *recording);
 
 static inline bool is_call(const struct entry *entry, enum call_id id)

@@ -68,8 +68,10 @@ void calls_make_together(struct test *test, struct call *calls, size_t count)
     struct caller callers[MOST_TOGETHER];
     size_t started = 1;
     int problem = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         callers[i] = (struct caller){.meeting = &meeting, .call = &calls[i], .later = count - 1 - i};
+        calls[i].joins = i > 0;
+    }
     pthread_mutex_lock(&meeting.turn);
     while (started < count && !problem) {
         problem = pthread_create(&callers[started].thread, NULL, make_call, &callers[started]);

@@ -55,7 +55,8 @@ const bool *recording_choose(struct recording *recording, int descriptor, const 
         narrow(&check->operands[0], check->operands[2].number);
     bool *kept = arena_alloc(&recording->arena, recording->count, sizeof *kept);
     for (size_t i = 0; i < recording->count && (!choice->entries || choice->entries[i]); i++)
-        kept[i] = recording->entries[i].type != ENTRY_HOST_MEMORY && !is_query(&recording->entries[i]) &&
+        kept[i] = recording->entries[i].type != ENTRY_HOST_MEMORY &&
+                  (recording->loop.times || !is_query(&recording->entries[i])) &&
                   (!choice->entries || choice->entries[i] == '1');
     select_entries(recording, kept);
     /* A source that has been cut may fail to build for that very reason. */

@@ -1,9 +1,7 @@
 #include "repro/print.h"
 
-#include "device/recorder.h"
 #include "repro/printer.h"
 
-#include <math.h>
 #include <string.h>
 
 /* What one pass through the entries has to remember. */
@@ -13,6 +11,10 @@ struct progress {
     bool *is_named;    /* by node: a later entry refers to it */
     size_t counts[OBJECT_TYPE_COUNT + 1];
     size_t event_count;
+    size_t thread_count;
+    struct strbuf variables;
+    struct strbuf threads;
+    bool has_threads; /* their functions share the variables, which are therefore global */
     bool has_judged;
 };
 
@@ -20,6 +22,24 @@ static const char *new_name(struct printer *printer, struct progress *progress, 
                             const char *word)
 {
     return TEXT("%s%zu", word, ++progress->counts[type]);
+}
+
+/* The left side of the assignment that gives a variable its first value. */
+static const char *declare(struct printer *printer, struct progress *progress, const char *type,
+                           const char *name)
+{
+    if (!progress->has_threads)
+        return TEXT("%s%s", type, name);
+    strbuf_printf(&progress->variables, "static %s%s;\n", type, name);
+    return name;
+}
+
+static void declare_zeroed(struct printer *printer, struct progress *progress, const char *type,
+                           const char *name, const char *zero)
+{
+    const char *left = declare(printer, progress, type, name);
+    if (!progress->has_threads)
+        print_line(printer, "%s = %s;", left, zero);
 }
 
 /* open_device() makes the same. */
@@ -48,7 +68,7 @@ static const char *spell_event(struct printer *printer, struct progress *progres
     *name = progress->is_released[entry->event] ? new_name(printer, progress, OBJECT_EVENT, "event")
                                                 : TEXT("events[%zu]", progress->event_count++);
     if (progress->is_released[entry->event])
-        print_line(printer, "cl_event %s = NULL;", *name);
+        declare_zeroed(printer, progress, "cl_event ", *name, "NULL");
     return TEXT("&%s", *name);
 }
 
@@ -58,7 +78,8 @@ static const char *spell_room(struct printer *printer, struct progress *progress
     if (!entry->made)
         return "NULL";
     const char *list = new_name(printer, progress, type, TEXT("%ss", object_classes[type].name));
-    print_line(printer, "%s%s[%zu] = {0};", object_classes[type].c_type, list, entry_made_count(entry));
+    declare_zeroed(printer, progress, object_classes[type].c_type,
+                   TEXT("%s[%zu]", list, entry_made_count(entry)), "{0}");
     for (size_t i = 0; i < entry_made_count(entry); i++)
         printer->names[entry->made + i] = TEXT("%s[%zu]", list, i);
     return list;
@@ -144,7 +165,8 @@ static void print_creation(struct printer *printer, struct progress *progress, c
                              entry->operands[parameter_of_type(entry->call, PARAMETER_ERRCODE)].number;
     const bool follows_judged = is_judged && progress->has_judged;
     if (progress->is_named[entry->made] || has_no_code || row->returns == OBJECT_KERNEL)
-        print_line(printer, "%s%s = %s%s;", class->c_type, name, follows_judged ? "err ? NULL : " : "", call);
+        print_line(printer, "%s = %s%s;", declare(printer, progress, class->c_type, name),
+                   follows_judged ? "err ? NULL : " : "", call);
     else
         print_line(printer, "%s%s;", follows_judged ? "if (!err) " : "", call);
     printer->names[entry->made] = name;
@@ -218,63 +240,6 @@ static void print_code_check(struct printer *printer, const struct progress *pro
     print_line(printer, "EXPECT(%s, \"got %%d\", err);", holds);
 }
 
-static void print_wait(struct printer *printer, const struct entry *check, const char *holds)
-{
-    if (check->flags & ENTRY_WAITS) {
-        print_line(printer, "for (int tries = 0; tries < 1000 && !(%s); tries++)", holds);
-        print_line(printer, "    usleep(10000);");
-    }
-}
-
-static void print_bytes_check(struct printer *printer, const struct entry *check)
-{
-    const struct operand *place = &check->operands[0];
-    const size_t width = check->operands[1].number;
-    const char *type = unsigned_type(width);
-    if (place->size <= 64 && (place->data.form == DATA_BYTES || width > 1)) {
-        print_line(printer, "const %s want[] = {%s};", type, spell_elements(printer, &place->data, width));
-    } else {
-        print_line(printer, "%s *want = host_memory(%" PRIu64 ");", type, place->size);
-        print_store(printer, "want", &place->data, TEXT("%" PRIu64, place->size));
-    }
-    print_line(printer, "const %s *got = (void *)(%s);", type, spell_place(printer, place));
-    print_wait(printer, check, TEXT("memcmp(got, want, %" PRIu64 ") == 0", place->size));
-    print_line(printer, "for (size_t i = 0; i < %" PRIu64 "; i++)", place->size / width);
-    print_line(
-        printer,
-        "    EXPECT(got[i] == want[i], \"[%%zu] is %%#llx, not %%#llx\", i, 0ULL + got[i], 0ULL + want[i]);");
-}
-
-static void print_range_check(struct printer *printer, const struct entry *check)
-{
-    const struct operand *place = &check->operands[0];
-    const enum number_class class = (enum number_class)check->operands[1].number;
-    const char *type = unsigned_type(place->size);
-    type = class == NUMBER_FLOAT    ? (place->size == 4 ? "cl_float" : "cl_double")
-           : class == NUMBER_SIGNED ? TEXT("cl_%s", type + strlen("cl_u"))
-                                    : type;
-    long double bounds[2];
-    const char *texts[2];
-    data_fill(&check->operands[2].data, bounds);
-    for (size_t i = 0; i < 2; i++)
-        texts[i] = isinf(bounds[i])
-                       ? (bounds[i] < 0 ? "-1 / 0.0" : "1 / 0.0")
-                       : TEXT(class == NUMBER_FLOAT || fabsl(bounds[i]) > INT32_MAX ? "%#.21LgL" : "%.0Lf",
-                              bounds[i]);
-    const char *holds = isnan(bounds[0])         ? "*got != *got"
-                        : bounds[0] == bounds[1] ? TEXT("*got == %s", texts[0])
-                        : class == NUMBER_UNSIGNED && bounds[1] >= ldexpl(1, 8 * (int)place->size) - 1
-                            ? TEXT("*got >= %s", texts[0])
-                            : TEXT("%s <= *got && *got <= %s", texts[0], texts[1]);
-    if (class == NUMBER_FLOAT && place->size == sizeof(cl_half))
-        print_line(printer, "const double got[] = {half_value(*(cl_half *)(%s))};",
-                   spell_place(printer, place));
-    else
-        print_line(printer, "const volatile %s *got = (void *)(%s);", type, spell_place(printer, place));
-    print_wait(printer, check, holds);
-    print_line(printer, "EXPECT(%s, \"got %%.20Lg\", (long double)*got);", holds);
-}
-
 static void print_entry(struct printer *printer, struct progress *progress, const struct entry *entry)
 {
     const struct operand *operands = entry->operands;
@@ -287,8 +252,11 @@ static void print_entry(struct printer *printer, struct progress *progress, cons
         print_call(printer, progress, entry);
         break;
     case ENTRY_HOST_MEMORY:
+        if (printer->names[entry->made])
+            break;
         printer->names[entry->made] = new_name(printer, progress, OBJECT_TYPE_COUNT, "host");
-        print_line(printer, "char *%s = host_memory(%s);", printer->names[entry->made],
+        print_line(printer, "%s = host_memory(%s);",
+                   declare(printer, progress, "char *", printer->names[entry->made]),
                    spell_number(printer, operands));
         break;
     case ENTRY_STORE:
@@ -325,6 +293,76 @@ static void print_entry(struct printer *printer, struct progress *progress, cons
     }
 }
 
+/* The end of the calls that were made at the same moment as the entry, with what was prepared for them. */
+static size_t end_of_meeting(const struct recording *recording, size_t first)
+{
+    size_t end = first + 1;
+    for (size_t i = end; recording->entries[first].type == ENTRY_CALL && i < recording->count; i++) {
+        if (recording->entries[i].flags & ENTRY_JOINS)
+            end = i + 1;
+        else if (recording->entries[i].type == ENTRY_CALL)
+            break;
+    }
+    return end;
+}
+
+/* Prints a function that makes the call, and returns its name. */
+static const char *print_thread(struct printer *printer, struct progress *progress, const struct entry *entry)
+{
+    const struct strbuf body = printer->body;
+    const char *name = TEXT("thread%zu", ++progress->thread_count);
+    printer->body = (struct strbuf){0};
+    print_call(printer, progress, entry);
+    strbuf_printf(&progress->threads, "\nstatic void %s(void)\n{\n%s}\n", name, strbuf_text(&printer->body));
+    strbuf_release(&printer->body);
+    printer->body = body;
+    return name;
+}
+
+static size_t count_calls(const struct printer *printer, const struct progress *progress, size_t first,
+                          size_t end)
+{
+    size_t count = 0;
+    for (size_t i = first; i < end; i++)
+        count += progress->kept[i] && printer->recording->entries[i].type == ENTRY_CALL;
+    return count;
+}
+
+static void print_entries(struct printer *printer, struct progress *progress, size_t first, size_t end)
+{
+    const struct entry *entries = printer->recording->entries;
+    for (size_t next; first < end; first = next) {
+        next = end_of_meeting(printer->recording, first);
+        const bool is_meeting = count_calls(printer, progress, first, next) > 1;
+        for (size_t i = first; i < next; i++)
+            if (progress->kept[i] && !(is_meeting && entries[i].type == ENTRY_CALL))
+                print_entry(printer, progress, &entries[i]);
+        const char *threads = "";
+        for (size_t i = first; is_meeting && i < next; i++)
+            if (progress->kept[i] && entries[i].type == ENTRY_CALL)
+                threads = TEXT("%s%s%s", threads, *threads ? ", " : "",
+                               print_thread(printer, progress, &entries[i]));
+        if (is_meeting)
+            print_line(printer, "TOGETHER(%s);", threads);
+    }
+}
+
+/* Host memory is never given back, so it is taken once, before the loop. */
+static void print_loop(struct printer *printer, struct progress *progress, const struct loop *loop)
+{
+    for (size_t i = loop->first; i < loop->end; i++)
+        if (progress->kept[i] && printer->recording->entries[i].type == ENTRY_HOST_MEMORY)
+            print_entry(printer, progress, &printer->recording->entries[i]);
+    print_line(printer, "for (uint64_t round = 0; round < %" PRIu64 "U; round++) {", loop->times);
+    const size_t start = printer->body.length;
+    print_entries(printer, progress, loop->first, loop->end);
+    char *rest = arena_strdup(&printer->arena, printer->body.data + start);
+    strbuf_truncate(&printer->body, start);
+    for (const char *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n"))
+        strbuf_printf(&printer->body, "    %s\n", line);
+    print_line(printer, "}");
+}
+
 static void note_names(struct progress *progress, const struct operand *operands,
                        size_t count) /* NOLINT(misc-no-recursion) */
 {
@@ -346,6 +384,7 @@ static void prepare(struct printer *printer, struct progress *progress)
         printer->has_fixed_numbers |= entry->type == ENTRY_FIX_NUMBERS ||
                                       (entry->type >= ENTRY_CHECK_BYTES && entry->type != ENTRY_CHECK_THAT);
         note_names(progress, entry->operands, entry->count);
+        progress->has_threads |= (entry->flags & ENTRY_JOINS) != 0;
         progress->is_released[entry->operands[0].node] |= is_call(entry, CALL_clReleaseEvent);
         if (entry->type == ENTRY_NEED && entry->count == 1)
             print_need(printer, entry->operands->data.bytes);
@@ -367,19 +406,26 @@ bool print_recording(const struct recording *recording, const bool *kept, struct
     printer.names[NODE_PLATFORM] = "platform_of(device)";
     printer.names[NODE_DEVICE] = "device";
     prepare(&printer, &progress);
-    for (size_t i = 0; i < recording->count; i++)
-        if (kept[i])
-            print_entry(&printer, &progress, &recording->entries[i]);
+    print_entries(&printer, &progress, 0, recording->loop.first);
+    if (recording->loop.times)
+        print_loop(&printer, &progress, &recording->loop);
+    print_entries(&printer, &progress, recording->loop.end, recording->count);
     if (!recording->check && recording->symptom != SYMPTOM_CRASH && recording->symptom != SYMPTOM_HANG)
         print_line(
             &printer,
             "END(2, \"these were the test's calls: compare what they did with the comment at the top\");");
 
+    if (progress.event_count && progress.has_threads)
+        strbuf_printf(&progress.variables, "static cl_event events[%zu];\n", progress.event_count);
+    if (progress.has_threads)
+        strbuf_printf(code, "\n%s%s", strbuf_text(&progress.variables), strbuf_text(&progress.threads));
     strbuf_add(code, "\nstatic void reproduce(void)\n{\n");
-    if (progress.event_count)
+    if (progress.event_count && !progress.has_threads)
         strbuf_printf(code, "    cl_event events[%zu] = {0};\n", progress.event_count);
     strbuf_printf(code, "%s}\n", strbuf_text(&printer.body));
     strbuf_release(&printer.body);
+    strbuf_release(&progress.variables);
+    strbuf_release(&progress.threads);
     arena_release(&printer.arena);
     return !printer.lacks_data;
 }

@@ -1,4 +1,4 @@
-/* What print.c and operands.c share. Nothing else includes this. */
+/* What print.c, operands.c and data_checks.c share. Nothing else includes this. */
 #pragma once
 
 #include "device/recording.h"
@@ -38,3 +38,6 @@ const char *spell_elements(struct printer *printer, const struct data *data, siz
 
 /* Adds the statements that put the data at `place`, a `char *`. A loop or a memset() goes by `size`. */
 void print_store(struct printer *printer, const char *place, const struct data *data, const char *size);
+
+void print_bytes_check(struct printer *printer, const struct entry *check);
+void print_range_check(struct printer *printer, const struct entry *check);

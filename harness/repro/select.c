@@ -387,6 +387,8 @@ static bool has_died(const struct recording *recording)
 
 bool recording_can_be_judged(const struct recording *recording)
 {
+    if (recording->loop.times)
+        return false;
     return has_died(recording) || (recording->check && recording->check->type != ENTRY_CHECK_THAT);
 }
 

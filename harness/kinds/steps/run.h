@@ -68,6 +68,7 @@ struct interpreter {
     double closest_share;
     FILE *reference; /* these two are reference.h's */
     uint64_t digest;
+    bool is_repeating;
     bool placed;  /* the failing step has been named */
     bool stopped; /* a command has failed as it may, which leaves the context undefined */
 };

@@ -49,3 +49,14 @@ def test_the_reproducer_of_a_hang_ends_by_itself_and_says_where(clconform):
     done = clconform.reproduce(source, faulty=mode)
     assert done.returncode == 1
     assert "hung for 1 s at line" in done.stdout and "clEnqueueFillBuffer" in done.stdout
+
+
+def test_a_race_in_a_repeat_is_a_loop_over_threads(clconform):
+    mode = "colliding-copy-crashes"
+    run = clconform("--filter", "events/threads-one-queue/size=50", "--shrink-time", 0, faulty=mode)
+
+    [source] = run.reproducers
+    text = source.read_text()
+    assert "round < 500U" in text and "TOGETHER(thread1, " in text and len(text.splitlines()) < 200
+    assert clconform.reproduce(source, faulty=mode).returncode < 0
+    assert clconform.reproduce(source).returncode == 0

@@ -65,7 +65,11 @@ static void end_leftovers(struct interpreter *interpreter, const struct step *st
 static void run_repeat(struct interpreter *interpreter, const struct step *step)
 {
     uint64_t times = as_u64(param_at(step->keys, "times"));
+    const bool is_inner = interpreter->is_repeating;
+    interpreter->is_repeating = true;
     for (uint64_t round = 1; round <= times && test_ok(interpreter->test) && !interpreter->stopped; round++) {
+        if (!is_inner)
+            recorder_round(interpreter->test, times);
         if (step->made)
             *run_handle(interpreter, step->made) =
                 (struct handle){.number = {.integer = round - 1}, .has_number = true};
@@ -75,6 +79,9 @@ static void run_repeat(struct interpreter *interpreter, const struct step *step)
         else if (!interpreter->stopped)
             end_leftovers(interpreter, step->body);
     }
+    interpreter->is_repeating = is_inner;
+    if (!is_inner)
+        recorder_round(interpreter->test, 0);
 }
 
 static void read_require(struct reader *reader, struct step *step)

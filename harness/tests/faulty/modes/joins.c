@@ -41,16 +41,31 @@ static cl_int migrate_at_once(cl_command_queue queue, cl_uint count, const cl_me
     return self.next.clEnqueueMigrateMemObjects(queue, count, objects, flags, 0, NULL, event);
 }
 
-static cl_int lose_colliding_copies(struct faulty_command *command)
+/* A copy takes a millisecond to enqueue, so that those of several threads overlap. */
+static bool collides(const struct faulty_command *command)
 {
     static atomic_int inside;
 
     if (command->type != CL_COMMAND_COPY_BUFFER)
-        return self.submit(command);
-    const bool collides = inside++ > 0;
-    faulty_sleep(self.number);
+        return false;
+    const bool is_second = inside++ > 0;
+    faulty_sleep(1000);
     inside--;
-    return collides ? faulty_drop(command) : self.submit(command);
+    return is_second;
+}
+
+static cl_int lose_colliding_copies(struct faulty_command *command)
+{
+    return collides(command) ? faulty_drop(command) : self.submit(command);
+}
+
+static cl_int crash_on_collision(struct faulty_command *command)
+{
+    static atomic_uint collisions;
+
+    if (collides(command) && ++collisions == self.number)
+        faulty_crash("about to crash on two copies at once");
+    return self.submit(command);
 }
 
 static const struct faulty_mode modes[] = {
@@ -63,8 +78,11 @@ static const struct faulty_mode modes[] = {
     {"migration-does-not-wait", FAULTY_DEFECT, "A migration ignores its wait list.",
      .hooks.clEnqueueMigrateMemObjects = migrate_at_once},
     {"colliding-copy-lost", FAULTY_DEFECT,
-     "Enqueuing a copy takes N microseconds, and one that another thread enqueues meanwhile does nothing.",
-     .number = 1000, .command = lose_colliding_copies},
+     "A copy that is enqueued while another thread enqueues one does nothing.",
+     .command = lose_colliding_copies},
+    {"colliding-copy-crashes", FAULTY_DEFECT,
+     "The Nth copy that is enqueued while another thread enqueues one crashes.", .number = 12,
+     .command = crash_on_collision},
 };
 
 FAULTY_FAMILY(self, modes)
