@@ -193,6 +193,7 @@ static void end_sequence(struct slot *slot, struct result *result)
     const double seconds = clock_now() - slot->began;
     slot->records = (struct record_list){0};
     if (slot->stage == STAGE_FINDING) {
+        reference_cancel(&slot->reference);
         finding_learn(&slot->finding, outcome, seconds);
         continue_finding(slot, true);
         return;
@@ -267,7 +268,6 @@ void slot_tick(struct slot *slot)
     if (slot->stage == STAGE_FINDING && slot->sequence.deadline > 0 &&
         clock_now() > slot->sequence.deadline) {
         pool_cancel(slot->pool, slot->number);
-        reference_cancel(&slot->reference);
         end_sequence(slot, NULL);
     }
 }

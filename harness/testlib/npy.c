@@ -71,7 +71,7 @@ static const struct element *scalar_type(char letter, uint64_t size)
 
 static bool take_type(struct parser *parser, struct npy *npy)
 {
-    struct shown type;
+    struct shown type = {""};
     if (takes(parser, "["))
         return fail(parser, "holds records, not numbers: save each field as an array of its own");
     if (!take_string(parser, &type))
@@ -125,7 +125,7 @@ static bool take_dictionary(struct parser *parser, struct npy *npy)
     if (!takes(parser, "{"))
         return damaged(parser, "a dictionary");
     while (!takes(parser, "}")) {
-        struct shown name;
+        struct shown name = {""};
         if (!take_string(parser, &name))
             return false;
         size_t k = 0;
@@ -189,7 +189,7 @@ bool npy_parse(const void *start, size_t length, uint64_t file_size, struct npy 
     parser.at = strbuf_text(&text);
     const bool is_read = take_dictionary(&parser, npy);
     strbuf_release(&text);
-    return is_read && check_size(&parser, npy, file_size);
+    return is_read && npy->element && check_size(&parser, npy, file_size);
 }
 
 void npy_write_header(const struct npy *npy, struct strbuf *out)
