@@ -8,11 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    LONGEST_TEXT = 1 << 23
+};
+
 static void read_printed(struct reader *reader, struct step *step)
 {
     if (!param_present(param_at(step->keys, "equals")) && !param_present(param_at(step->keys, "matches")))
         reader_fail(reader, step->keys, "this step needs `equals` or `matches`");
     read_matches(reader, step);
+    reader_scalar(reader, param_at(step->keys, "times"), as_expr(param_at(step->keys, "times")));
     step->drains = as_flag(param_at(step->keys, "finish")) && !reader->unset && !reader->failed;
     reader->script->reads_output = true;
     reader->script->checks = true;
@@ -42,6 +47,25 @@ static const char *sorted(struct arena *arena, const char *text)
     return whole;
 }
 
+/* NULL where the step has no `equals`. */
+static const char *wanted_text(struct interpreter *interpreter, const struct step *step)
+{
+    struct param times = param_at(step->keys, "times");
+    const char *text = as_text(param_at(step->keys, "equals"));
+    if (!text || !*text)
+        return text;
+    const size_t length = strlen(text);
+    const uint64_t size = capped_product(length, run_count(interpreter, times, 0));
+    if (size > LONGEST_TEXT) {
+        run_mistake(interpreter, times, "the text may have at most %d bytes in all", LONGEST_TEXT);
+        return NULL;
+    }
+    char *whole = arena_alloc(&interpreter->scratch, size + 1, 1);
+    for (size_t k = 0; k < size; k++)
+        whole[k] = text[k % length];
+    return whole;
+}
+
 static void run_printed(struct interpreter *interpreter, const struct step *step)
 {
     struct test *test = interpreter->test;
@@ -49,7 +73,7 @@ static void run_printed(struct interpreter *interpreter, const struct step *step
         run_drain(interpreter);
     const uint64_t start = capture_position(interpreter->capture);
     const char *text = capture_take(test, interpreter->capture);
-    const char *wanted = as_text(param_at(step->keys, "equals"));
+    const char *wanted = wanted_text(interpreter, step);
     if (as_flag(param_at(step->keys, "any_order"))) {
         text = sorted(test_arena(test), text);
         wanted = wanted ? sorted(test_arena(test), wanted) : NULL;
@@ -65,6 +89,7 @@ static void run_printed(struct interpreter *interpreter, const struct step *step
 const struct key printed_steps[] = {
     PLAIN_STEP("printed", DOES(read_printed, run_printed), "Checks what kernels have printed since the last such step.",
         {"equals", KEY_TEXT, .help = "The whole text."},
+        {"times", KEY_FORMULA, "How often `equals` is repeated to make the text.", .fallback = "1"},
         {"matches", KEY_TEXT, .help = "An extended regular expression that is found in it."},
         FLAG("any_order", "Sorts the lines first, since work-items print in any order."),
         {"finish", KEY_FLAG, "Whether it first lets all commands end.", .fallback = "true"}),
