@@ -20,11 +20,20 @@ static void query_group_info(struct test *test, const struct kernel *kernel, cl_
                                                  NUMBER(size), BYTES(value, size)}});
 }
 
+uint64_t kernel_group_limit_on(struct test *test, const struct kernel *kernel, const struct queue *queue)
+{
+    const struct object *device = queue ? ((const struct object *)queue)->device : &test->session->device;
+    size_t most = 1;
+    call_make(test,
+              &(struct call){CALL_clGetKernelWorkGroupInfo,
+                             .arguments = {OBJECT(kernel), OBJECT(device), NUMBER(CL_KERNEL_WORK_GROUP_SIZE),
+                                           NUMBER(sizeof most), BYTES(&most, sizeof most)}});
+    return max_u64(most, 1);
+}
+
 uint64_t kernel_group_limit(struct test *test, const struct kernel *kernel)
 {
-    size_t most = 1;
-    query_group_info(test, kernel, CL_KERNEL_WORK_GROUP_SIZE, &most, sizeof most);
-    return max_u64(most, 1);
+    return kernel_group_limit_on(test, kernel, NULL);
 }
 
 uint64_t kernel_max_group(struct test *test, const struct kernel *kernel)

@@ -28,6 +28,8 @@ struct kernel *kernel_create(struct test *test, const struct program *program, c
 void kernel_release(struct test *test, struct kernel *kernel);
 /* CL_KERNEL_WORK_GROUP_SIZE, whatever the limits of single dimensions. At least 1. */
 uint64_t kernel_group_limit(struct test *test, const struct kernel *kernel);
+/* The same on the device of a queue, which is the test's own if NULL. */
+uint64_t kernel_group_limit_on(struct test *test, const struct kernel *kernel, const struct queue *queue);
 /* The same for one dimension: no more than the device's first allows. At least 1. */
 uint64_t kernel_max_group(struct test *test, const struct kernel *kernel);
 /* CL_KERNEL_COMPILE_WORK_GROUP_SIZE: all zero where the kernel requires none. */

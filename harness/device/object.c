@@ -260,6 +260,7 @@ static void describe_new(struct test *test, const struct call *call, struct obje
         test->largest_buffer = max_u64(test->largest_buffer, object->size);
     }
     if (object->type == OBJECT_QUEUE) {
+        object->device = call->arguments[parameter_named(call->id, "device")].object;
         object->next = test->queues;
         test->queues = object;
     }

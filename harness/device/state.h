@@ -22,6 +22,7 @@ struct object {
     struct object *newer;
     struct object *next; /* among the test's queues, or its held buffers */
     cl_context context;
+    struct object *device;    /* of a queue */
     const char *size_formula; /* in the recording, or NULL */
     uint32_t node;            /* in the recording */
 

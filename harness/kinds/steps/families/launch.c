@@ -172,7 +172,7 @@ static void make_kernel(struct interpreter *interpreter, const struct step *step
     kept->suits = step->keeps_arguments || run_check_arguments(interpreter, step, kernel);
     bind_args(interpreter, step);
     if (step->type->launches) {
-        kept->max_group = kernel_group_limit(interpreter->test, kernel);
+        kept->max_group = kernel_group_limit_on(interpreter->test, kernel, queue_of(interpreter, step));
         make_range(interpreter, step);
         check_launch(interpreter, step);
     }
