@@ -186,6 +186,16 @@ static struct operand read_data(struct reader *reader, struct param value)
     return data;
 }
 
+/* {from: names}: a text that is known only at run time, such as the answer to a query. */
+static struct operand read_stored_text(struct reader *reader, struct param value)
+{
+    if (param_count(value) != 1 || strcmp(param_name(param_item(value, 0)), "from") != 0) {
+        reader_fail(reader, value, "this is a text, or {from: NAME} for one that an earlier step has stored");
+        return (struct operand){.where = value};
+    }
+    return read_address(reader, param_item(value, 0));
+}
+
 static struct operand read_item(struct reader *reader, const struct step *step,
                                 const struct call_parameter *parameter, struct param item)
 {
@@ -321,6 +331,9 @@ static struct operand read_given(struct reader *reader, const struct step *step,
     case PARAMETER_VALUE:
     case PARAMETER_POINTER:
         return read_memory(reader, step, parameter, value);
+    case PARAMETER_TEXT:
+        return has_shape(value, KEY_MAP) ? read_stored_text(reader, value)
+                                         : read_item(reader, step, parameter, value);
     case PARAMETER_CALLBACK:
         return read_callback(reader, step, value);
     case PARAMETER_USER_DATA:

@@ -119,6 +119,10 @@ static void set_lengths(struct interpreter *interpreter, const struct step *step
     for (size_t k = 0; k < row->count; k++) {
         const struct operand *operand = &written->operands[k];
         struct argument *argument = &call->arguments[k];
+        if (operand->form == OPERAND_ADDRESS && row->parameters[k].type == PARAMETER_TEXT &&
+            argument->pointer && !memchr(argument->pointer, 0, argument->size))
+            run_mistake(interpreter, operand->where, "`%s` is no text: it has no final 0",
+                        operand->variable->name);
         if (operand->form == OPERAND_OBJECTS) {
             argument->count = min_u64(max_u64(argument[-1].number, 1), MOST_ROOM);
             if (argument[-1].number > MOST_ROOM)
