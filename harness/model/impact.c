@@ -21,11 +21,13 @@ static bool expects_invalid_call(const struct value *value, bool in_expect) /* N
 {
     if (!value)
         return false;
-    in_expect = in_expect || (value->key->name && strcmp(value->key->name, "expect") == 0);
+    /* A call step is a KEY_MAP, whose entries have names of their own and hold errors as text. */
+    const char *name = value->name ? value->name : value->key->name;
+    in_expect = in_expect || (name && strcmp(name, "expect") == 0);
     for (size_t i = 0; i < value->count; i++)
         if (expects_invalid_call(value->items[i], in_expect))
             return true;
-    return in_expect && value->key->type == KEY_ERROR && means_invalid_call(value->number);
+    return in_expect && value->text && means_invalid_call(code_named(value->text));
 }
 
 static bool names_invalid_call(const char *text)

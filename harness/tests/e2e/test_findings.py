@@ -70,6 +70,15 @@ def test_only_verbose_prints_every_finding_in_full(clconform):
     assert (verbose.count("\nFAIL  "), len(index_of(verbose)), "\nWARN  " in verbose) == (30, 31, True)
 
 
+def test_a_crash_in_a_call_step_that_expects_an_error_is_validation(clconform):
+    cases = json.loads(small_cases("invalid"))
+    cases["cases"][0]["steps"].append({"clCreateBuffer": {"size": 0, "expect": ["CL_INVALID_BUFFER_SIZE"]}})
+
+    done = clconform(clconform.case(json.dumps(cases)), "--shrink-time", 0, faulty="crash")
+
+    assert (done.verdicts["s/invalid"], done.results["s/invalid"]["impact"]) == ("crash", "validation")
+
+
 def test_crashes_at_one_site_are_one_finding_that_a_valid_test_stands_for(clconform):
     cases = json.loads(small_cases("invalid", "valid", "valid-too"))
     cases["cases"][0]["steps"][1]["launch"]["expect"] = "CL_INVALID_VALUE"
