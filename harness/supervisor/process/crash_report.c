@@ -138,6 +138,10 @@ static struct result *not_the_drivers(const struct crash_scene *scene, int numbe
     if (scene->process->is_wrapped && !scene->process->shared->pid)
         return result_observed(SYMPTOM_MISTAKE,
                                "the command of --wrapper ended before it had started clconform");
+    if (strstr(output, "ASan runtime does not come first"))
+        return result_observed(SYMPTOM_MISTAKE,
+                               "the driver is built with AddressSanitizer, which must be loaded first: give "
+                               "--wrapper \"env LD_PRELOAD=$(cc -print-file-name=libasan.so)\"");
     if (sanitizer_stopped_driver(scene->process))
         return NULL;
     if (strstr(output, "Sanitizer: ") || (!number && strstr(output, ": runtime error: ")))

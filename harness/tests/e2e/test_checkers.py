@@ -71,6 +71,17 @@ def test_a_sanitizers_report_is_one_finding_against_the_driver(clconform, saniti
     assert "--wrapper" in run.results["s/copy"]["rerun"]
 
 
+def test_an_asan_build_that_is_not_preloaded_has_not_crashed(clconform):
+    layer = BUILD / "libfaulty-address.so"
+    if not layer.exists() or is_sanitized():
+        pytest.skip("this needs a test driver with AddressSanitizer, and a harness without")
+
+    run = clconform(clconform.case(COPIES), "--jobs", 1, env={"OPENCL_LAYERS": str(layer)})
+
+    assert (run.status, set(run.verdicts.values())) == (3, {"error"})
+    assert '--wrapper "env LD_PRELOAD=' in run.output
+
+
 def test_oclgrinds_diagnostics_make_a_warning(clconform):
     run = clconform(clconform.case(OUT_OF_BOUNDS), "--icd", OCLGRIND, "--jobs", 1)
 
