@@ -215,10 +215,12 @@ cases:
       - *buffer
     variants:
       - name: devices
+        profile: full
         steps:
           - clGetContextInfo: {context: own, param_name: CL_CONTEXT_NUM_DEVICES, type: uint, equals: 2}
           - clGetContextInfo: {context: own, param_name: CL_CONTEXT_DEVICES, type: pointer, count: 2, contains: "parts[1]"}
       - name: program-devices
+        profile: full
         steps:
           - *program
           - clGetProgramInfo: {program: built, param_name: CL_PROGRAM_NUM_DEVICES, type: uint, equals: 2}

@@ -178,6 +178,7 @@ cases:
           - assert: compiled.calls == 1 && done.calls == 1
       # The call may return before the failure is known. The build before it loads the compiler, so that 5 s is ample.
       - name: failed-build
+        profile: full
         steps:
           - clBuildProgram: {program: p, options: -D VALUE=20, pfn_notify: done}
           - *called

@@ -113,6 +113,7 @@ cases:
 
   - <<: *case
     name: very-long-name
+    profile: full
     about: A kernel's name may be longer than a file's. It runs or is refused, and nothing crashes.
     rule: {type: robustness, text: A long name does not crash the driver.}
     source: |
