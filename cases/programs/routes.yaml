@@ -1,5 +1,5 @@
-# Whole algorithms, built in other ways than straight from source. Fetching a binary makes some drivers compile every
-# kernel of the program, so those are in the full profile.
+# Whole algorithms, built in other ways than straight from source. Each route compiles all of their kernels anew,
+# which is too slow for the default profile.
 version: 1
 suite: programs
 edition: 2
@@ -16,7 +16,6 @@ cases:
   - name: sort
     about: A sort's kernels work from a binary, and through a separate link.
     kind: sort
+    profile: full
     size: 4101
-    variants:
-      - {build_route: linked}
-      - {build_route: [binary, library], profile: full}
+    build_route: [binary, linked, library]
