@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <time.h>
 #include <unistd.h>
 
 static struct faulty_family self;
@@ -51,15 +52,26 @@ struct late_call {
     void *object;
     cl_int status;
     void *data;
+    uint64_t due; /* in microseconds */
 };
 
 /* A pipe keeps the calls in their order. */
 static int late_calls[2];
 
+static uint64_t microseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
 static void *make_late_calls(void *unused)
 {
     for (struct late_call call; read(late_calls[0], &call, sizeof call) == sizeof call;) {
-        faulty_sleep(self.number);
+        const uint64_t now = microseconds();
+        if (call.due > now)
+            faulty_sleep(call.due - now);
         if (call.of_memory)
             call.of_memory(call.object, call.data);
         if (call.of_context)
@@ -86,6 +98,7 @@ static void post(struct late_call *call)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, start_late_thread);
+    call->due = microseconds() + self.number;
     if (write(late_calls[1], call, sizeof *call) != sizeof *call)
         faulty_abort("cannot pass on a late callback");
     free(call);
