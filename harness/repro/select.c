@@ -265,6 +265,19 @@ static bool prepares_object(const struct entry *entry)
            is_call(entry, CALL_clSetKernelExecInfo);
 }
 
+static bool gives_wanted_pitch(const struct selection *selection, const struct entry *entry)
+{
+    const struct operand *pitches[] = {named(entry, "image_row_pitch"), named(entry, "image_slice_pitch")};
+    for (size_t i = 0; i < COUNT_OF(pitches) && is_call(entry, CALL_clEnqueueMapImage); i++) {
+        const struct access pitch =
+            access_to(selection, pitches[i]->node, pitches[i]->number, pitches[i]->size, true);
+        if (pitch.root && pitch.range.first < pitch.root->wanted.end &&
+            pitch.root->wanted.first < pitch.range.end)
+            return true;
+    }
+    return false;
+}
+
 static void follow_call(struct selection *selection, size_t index)
 {
     const struct entry *entry = &selection->recording->entries[index];
@@ -275,6 +288,8 @@ static void follow_call(struct selection *selection, size_t index)
         keep(selection, index);
     if (selection->keeps_order && !is_query(entry) && !name_starts(entry, "clRelease") &&
         (!entry->made || maps || is_call(entry, CALL_clCreateUserEvent)))
+        keep(selection, index);
+    if (gives_wanted_pitch(selection, entry))
         keep(selection, index);
     if (entry->call == CALL_clEnqueueNDRangeKernel)
         follow_launch(selection, index);

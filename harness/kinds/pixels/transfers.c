@@ -79,9 +79,15 @@ static void check_pitch(struct trial *trial, const char *name, const size_t *pit
                  high ? "at least " : "", low);
 }
 
-/* `pitches` gets that of the rows, and that of the slices. The view is void once the test has stopped. */
+static bool has_slices(const struct shape *shape)
+{
+    return shape->is_array || shape->axes == 3;
+}
+
+/* `pitches` gets that of the rows, and with `asks_slice` that of the slices. The view is void once the test
+ * has stopped. */
 static struct view map(struct trial *trial, const struct image *image, const struct box *box,
-                       cl_map_flags flags, size_t pitches[2])
+                       cl_map_flags flags, size_t pitches[2], bool asks_slice)
 {
     const struct shape *shape = image->model.shape;
     const size_t row = box->region[0] * trial->format->size;
@@ -90,11 +96,11 @@ static struct view map(struct trial *trial, const struct image *image, const str
                         .arguments = {OBJECT(test_object(trial->test, OBJECT_QUEUE)), OBJECT(image->object),
                                       NUMBER(CL_TRUE), NUMBER(flags), SIZES(box->origin), SIZES(box->region),
                                       BYTES(&pitches[0], sizeof *pitches),
-                                      BYTES(&pitches[1], sizeof *pitches)}};
+                                      BYTES(asks_slice ? &pitches[1] : NULL, asks_slice * sizeof *pitches)}};
     call_make(trial->test, &call);
     if (shape->axes - shape->is_array > 1)
         check_pitch(trial, "row", &pitches[0], row, most);
-    if (shape->is_array || shape->axes == 3)
+    if (has_slices(shape))
         check_pitch(trial, "slice", &pitches[1],
                     shape->axes == 3 ? pitches[0] * (box->region[1] - 1) + row : row, most);
     return (struct view){call.pointer,
@@ -121,7 +127,7 @@ static void try_map(struct trial *trial, const struct image *image, const struct
     struct test *test = trial->test;
     size_t *pitches = trial_memory(trial, 2 * sizeof *pitches);
     for (size_t k = 0; k < (test_device(test)->version >= 120 ? 3 : 2) && test_ok(test); k++) {
-        const struct view mapped = map(trial, image, box, flags[k], pitches);
+        const struct view mapped = map(trial, image, box, flags[k], pitches, has_slices(image->model.shape));
         if (flags[k] != CL_MAP_WRITE_INVALIDATE_REGION)
             check_pixels(trial, mapped, &image->model, box, "in a mapping");
         if (flags[k] != CL_MAP_READ)
@@ -129,8 +135,12 @@ static void try_map(struct trial *trial, const struct image *image, const struct
         COMMAND(test, CALL_clEnqueueUnmapMemObject, OBJECT(image->object), POINTER(mapped.first));
         image_check(trial, image, "after an unmap");
     }
-    if (!image->model.shape->is_array && image->model.shape->axes < 3)
-        check_pitch(trial, "slice", &pitches[1], 0, 0);
+    if (has_slices(image->model.shape))
+        return;
+    const struct view pixel =
+        map(trial, image, &(struct box){.region = {1, 1, 1}}, CL_MAP_READ, pitches, true);
+    COMMAND(test, CALL_clEnqueueUnmapMemObject, OBJECT(image->object), POINTER(pixel.first));
+    check_pitch(trial, "slice", &pitches[1], 0, 0);
 }
 
 static void copy(struct trial *trial, const struct image *from, const size_t from_origin[3],

@@ -81,6 +81,18 @@ static void *map_from_first_slice(cl_command_queue queue, cl_mem image, cl_bool 
                                        row_pitch, slice_pitch, wait_count, waits, event, error);
 }
 
+static void *map_with_slice_pitch(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
+                                  const size_t *origin, const size_t *region, size_t *row_pitch,
+                                  size_t *slice_pitch, cl_uint wait_count, const cl_event *waits,
+                                  cl_event *event, cl_int *error)
+{
+    void *mapped = self.next.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row_pitch,
+                                               slice_pitch, wait_count, waits, event, error);
+    if (mapped && slice_pitch && !*slice_pitch)
+        *slice_pitch = *row_pitch * region[1];
+    return mapped;
+}
+
 static cl_sampler repeat_for_mirror(cl_context context, cl_bool normalised, cl_addressing_mode addressing,
                                     cl_filter_mode filter, cl_int *error)
 {
@@ -241,6 +253,8 @@ static const struct faulty_mode modes[] = {
      .hooks.clEnqueueCopyBufferToImage = round_buffer_offset},
     {"image-map-loses-slice", FAULTY_DEFECT, "A map that overwrites a region starts at the first slice.",
      .hooks.clEnqueueMapImage = map_from_first_slice},
+    {"flat-map-has-slice-pitch", FAULTY_DEFECT, "A map of a 1D or 2D image gives a slice pitch.",
+     .hooks.clEnqueueMapImage = map_with_slice_pitch},
     {"image-write-wraps", FAULTY_DEFECT, "write_imageui does not saturate to 16 bits.",
      .prelude =
          "#define write_imageui(image, at, colour) write_imageui(image, at, "
