@@ -66,13 +66,12 @@ static bool report_expression(struct reader *reader, const struct value *value, 
     return false;
 }
 
-/* 2.0 is a whole number, but not to a compiler. */
 static bool is_integer_text(struct reader *reader, const char *text)
 {
     struct expr_error error;
     int128_t constant = 0;
     const struct expr *expr = expr_parse(reader->arena, text, false, &error);
-    if (!expr || (strchr(text, '.') && !strpbrk(text, "KMGTPkmgtpiI")))
+    if (!expr)
         return false;
     if (!expr_is_constant(
             expr)) /* TILE is a common name for a macro, and no kind with macros has that symbol */

@@ -213,11 +213,11 @@ def test_headers_and_data_are_inputs_of_the_run(clconform):
 
 
 def test_several_files_and_text_macros_make_one_program(clconform):
-    clconform.case("#include <step.h>\nTYPE scaled(TYPE x) { return x / DIVISOR + STEP; }", "src/first.cl")
+    clconform.case("#include <step.h>\nTYPE scaled(TYPE x) { return x / DIVISOR + STEP + MILLION % TWO; }", "src/first.cl")
     clconform.case("#define STEP (-OFFSET)\n", "include/step.h")
-    clconform.case("kernel void k(global TYPE *a) { a[0] = scaled(a[0]) * (1 / HALF); }\n", "src/second.cl")
+    clconform.case("kernel void k(global TYPE *a) { a[0] = scaled(a[0]) * (1 / (HALF)); }\n", "src/second.cl")
     keys = "file: [src/first.cl, src/second.cl], options: -I include,"
-    keys += "defines: {TYPE: unsigned int, DIVISOR: 2^2, OFFSET: -1, HALF: 0.5f},"
+    keys += "defines: {TYPE: unsigned int, DIVISOR: 2^2, OFFSET: -1, HALF: 1.0f/2, MILLION: 1e6, TWO: 2.0},"
     steps = "buffer: {name: a, type: uint, count: 1, fill: 8}, launch: {kernel: k, global: 1, args: [a]},"
     path = cases(clconform, keys, c=steps + "check: {buffer: a, equals: 6}")
     assert clconform(path, *QUICKLY).verdicts == {"s/c": "pass"}
