@@ -103,7 +103,9 @@ def test_a_launch_past_the_constant_limit_breaks_no_requirement(clconform):
 def peak_kib(clconform, steps, times):
     path = clconform.case(suite(c=f"steps: [{FLOATS}, repeat: {{times: {times}, steps: [{steps}]}}, check: {{buffer: a, equals: 0}}]"))
     with open(clconform.folder / "log", "w") as log:
-        process = clconform.start(path, "--jobs", 1, stdout=log, stderr=log)
+        # Left to itself, glibc raises this threshold, and then holds some 20 MiB of freed buffers in its heap.
+        env = {"MALLOC_MMAP_THRESHOLD_": str(128 * 1024)}
+        process = clconform.start(path, "--jobs", 1, env=env, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return usage.ru_maxrss
@@ -119,4 +121,5 @@ def peak_kib(clconform, steps, times):
     ids=["permitted-error", "round-cut-short", "host-pointer"],
 )
 def test_rounds_keep_no_memory(clconform, steps, times):
-    assert peak_kib(clconform, steps, times) - peak_kib(clconform, steps, 1) < 16 * 1024
+    """The bound is 21 bytes for each of 400,000 rounds, or 8 of 100 buffers."""
+    assert peak_kib(clconform, steps, times) - peak_kib(clconform, steps, 1) < 8 * 1024
