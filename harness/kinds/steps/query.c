@@ -10,6 +10,7 @@
 
 enum {
     USUAL_ANSWER = 4096, /* the bytes that a query gets where it is to be refused */
+    SPARE_ROOM = 64 << 10,
     LARGEST_ANSWER = 256 << 20
 };
 
@@ -231,6 +232,32 @@ static void check_answer(struct interpreter *interpreter, const struct step *ste
                    subject);
 }
 
+/* A string's length differs between drivers. Checked first in a buffer with room to spare, a wrong one has a
+ * reproducer that runs on any. */
+static void check_string_with_room(struct interpreter *interpreter, const struct step *step,
+                                   const struct call *call, const char *subject, const struct rule *rule)
+{
+    const struct query *query = ((const struct call_step *)step->own)->query;
+    struct test *test = interpreter->test;
+    const size_t size = *reported_size(call);
+    const size_t room = size + SPARE_ROOM;
+    size_t *reported = (size_t *)run_room(interpreter, step, sizeof size + room);
+    struct call again = *call;
+    again.arguments[call_rows[call->id].count - 1].pointer = reported;
+    struct handle *answer = run_handle(interpreter, query->answer);
+    *answer =
+        (struct handle){.memory = reported + 1, .size = size, .element = query->element, .size_at = reported};
+    if (!ask(test, again, room, answer->memory, room + ROOM_GUARD))
+        return;
+    if (*reported == size) {
+        check_answer(interpreter, step, subject, answer);
+        return;
+    }
+    recorder_expect_that(test, "*(size_t *)($p) == *(size_t *)($p)", reported, reported_size(call));
+    test_observe(test, SYMPTOM_WRONG_VALUE, rule, "%s has %zu bytes at first, and then %zu", subject, size,
+                 *reported);
+}
+
 static void run_plain(struct interpreter *interpreter, const struct step *step, const struct call *call)
 {
     const size_t index = parameter_named(call->id, "param_value_size");
@@ -261,6 +288,8 @@ void run_query(struct interpreter *interpreter, const struct step *step, const s
         return;
     const size_t size = *reported_size(call);
     check_size(interpreter, step, subject, reported_size(call));
+    if (query->is_text && test_ok(test))
+        check_string_with_room(interpreter, step, call, subject, &rule);
     if (!test_ok(test))
         return;
     if (!query->count || expr_contains(query->count, EXPR_NAME))

@@ -19,6 +19,16 @@ static cl_int overrun_name(cl_kernel kernel, cl_kernel_info name, size_t size, v
     return status;
 }
 
+static cl_int leave_nul_uncounted(cl_kernel kernel, cl_kernel_info name, size_t size, void *value,
+                                  size_t *size_ret)
+{
+    const cl_int status = self.next.clGetKernelInfo(kernel, name, size, value, size_ret);
+
+    if (status == CL_SUCCESS && size_ret && name == CL_KERNEL_FUNCTION_NAME)
+        --*size_ret;
+    return status;
+}
+
 static cl_int narrow_offset(cl_mem memory, cl_mem_info name, size_t size, void *value, size_t *size_ret)
 {
     size_t offset = 0;
@@ -59,6 +69,8 @@ static const struct faulty_mode modes[] = {
      .hooks.clGetMemObjectInfo = fill_short_buffer},
     {"query-overruns", FAULTY_DEFECT, "A kernel's name is followed by one byte too many.",
      .hooks.clGetKernelInfo = overrun_name},
+    {"query-nul-uncounted", FAULTY_DEFECT, "The size of a kernel's name leaves out the final NUL.",
+     .hooks.clGetKernelInfo = leave_nul_uncounted},
     {"query-too-narrow", FAULTY_DEFECT, "CL_MEM_OFFSET has 32 bits.",
      .hooks.clGetMemObjectInfo = narrow_offset},
     {"flat-image-has-depth", FAULTY_DEFECT, "An image of fewer than three dimensions has a depth of 1.",
