@@ -13,8 +13,8 @@ anchors:
   - &null-event a wait list that holds NULL
   - &foreign-event an event of another context
   - &foreign-object an object of another context
-  - &null-object NULL for an object
-  - &unknown-name a query that does not exist
+  - &null-object a NULL object
+  - &unknown-name a param_name that does not exist
   - &unknown-flag a flag that does not exist
   - &buffers
     - host: {name: data, count: 256, fill: i}
@@ -37,10 +37,10 @@ cases:
     rule: {<<: *rule, link: clCreateBufferWithProperties}
     needs: {version: 3.0}
     variants:
-      - {name: unknown-property, steps: [clCreateBufferWithProperties: {size: 8, properties: [0x0FFF, 1], expect: CL_INVALID_PROPERTY}]}
-      - {name: no-size, steps: [clCreateBufferWithProperties: {size: 0, expect: CL_INVALID_BUFFER_SIZE}]}
-      - {name: clashing-flags, steps: [clCreateBufferWithProperties: {size: 8, flags: CL_MEM_READ_ONLY|CL_MEM_WRITE_ONLY, expect: CL_INVALID_VALUE}]}
-      - {name: null-host-pointer, steps: [clCreateBufferWithProperties: {size: 8, flags: CL_MEM_COPY_HOST_PTR, expect: CL_INVALID_HOST_PTR}]}
+      - {name: unknown-property, cause: a property that does not exist, steps: [clCreateBufferWithProperties: {size: 8, properties: [0x0FFF, 1], expect: CL_INVALID_PROPERTY}]}
+      - {name: no-size, cause: a size of 0, steps: [clCreateBufferWithProperties: {size: 0, expect: CL_INVALID_BUFFER_SIZE}]}
+      - {name: clashing-flags, cause: memory flags that exclude each other, steps: [clCreateBufferWithProperties: {size: 8, flags: CL_MEM_READ_ONLY|CL_MEM_WRITE_ONLY, expect: CL_INVALID_VALUE}]}
+      - {name: null-host-pointer, cause: "flags that need a host pointer, with NULL", steps: [clCreateBufferWithProperties: {size: 8, flags: CL_MEM_COPY_HOST_PTR, expect: CL_INVALID_HOST_PTR}]}
 
   - name: create-sub-buffer
     <<: *invalid
@@ -48,8 +48,8 @@ cases:
     needs: {version: 1.1}
     before: *buffers
     variants:
-      - {name: unknown-type, steps: [clCreateSubBuffer: {buffer: a, buffer_create_info: [0, 8], buffer_create_type: 0x0FFF, expect: CL_INVALID_VALUE}]}
-      - {name: null-region, steps: [clCreateSubBuffer: {buffer: a, buffer_create_info: null, expect: CL_INVALID_VALUE}]}
+      - {name: unknown-type, cause: a type of sub-buffer that does not exist, steps: [clCreateSubBuffer: {buffer: a, buffer_create_info: [0, 8], buffer_create_type: 0x0FFF, expect: CL_INVALID_VALUE}]}
+      - {name: null-region, cause: NULL as a sub-buffer's region, steps: [clCreateSubBuffer: {buffer: a, buffer_create_info: null, expect: CL_INVALID_VALUE}]}
 
   - name: get-mem-object-info
     <<: *invalid
@@ -64,7 +64,7 @@ cases:
     needs: {version: 1.1}
     before: *buffers
     variants:
-      - {name: null-callback, steps: [clSetMemObjectDestructorCallback: {memobj: a, pfn_notify: null, expect: CL_INVALID_VALUE}]}
+      - {name: null-callback, cause: NULL as a callback, steps: [clSetMemObjectDestructorCallback: {memobj: a, pfn_notify: null, expect: CL_INVALID_VALUE}]}
 
   - name: read-buffer
     <<: *invalid
@@ -125,7 +125,7 @@ cases:
     variants:
       - {name: null-object, cause: *null-object, steps: [clEnqueueReadBufferRect: {region: [8, 2], ptr: data, buffer: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-buffer, clEnqueueReadBufferRect: {region: [8, 2], ptr: data, buffer: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: null-region, rule: {<<: *rule, link: clEnqueueReadBufferRect, since: 1.2}, steps: [clEnqueueReadBufferRect: {buffer: a, ptr: data, region: null, expect: CL_INVALID_VALUE}]}
+      - {name: null-region, cause: NULL as a rectangle's region, rule: {<<: *rule, link: clEnqueueReadBufferRect, since: 1.2}, steps: [clEnqueueReadBufferRect: {buffer: a, ptr: data, region: null, expect: CL_INVALID_VALUE}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueReadBufferRect: {buffer: a, region: [8, 2], ptr: data, num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueReadBufferRect: {buffer: a, region: [8, 2], ptr: data, num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: null-event, profile: full, cause: *null-event, steps: [clEnqueueReadBufferRect: {buffer: a, region: [8, 2], ptr: data, wait: [null], expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -139,7 +139,7 @@ cases:
     variants:
       - {name: null-object, cause: *null-object, steps: [clEnqueueWriteBufferRect: {region: [8, 2], ptr: data, buffer: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-buffer, clEnqueueWriteBufferRect: {region: [8, 2], ptr: data, buffer: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: null-region, rule: {<<: *rule, link: clEnqueueWriteBufferRect, since: 1.2}, steps: [clEnqueueWriteBufferRect: {buffer: b, ptr: data, region: null, expect: CL_INVALID_VALUE}]}
+      - {name: null-region, cause: NULL as a rectangle's region, rule: {<<: *rule, link: clEnqueueWriteBufferRect, since: 1.2}, steps: [clEnqueueWriteBufferRect: {buffer: b, ptr: data, region: null, expect: CL_INVALID_VALUE}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueWriteBufferRect: {buffer: b, region: [8, 2], ptr: data, num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueWriteBufferRect: {buffer: b, region: [8, 2], ptr: data, num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: null-event, profile: full, cause: *null-event, steps: [clEnqueueWriteBufferRect: {buffer: b, region: [8, 2], ptr: data, wait: [null], expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -155,7 +155,7 @@ cases:
       - {name: foreign-source-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-buffer, clEnqueueCopyBufferRect: {dst_buffer: b, region: [8, 2], src_buffer: alien, expect: CL_INVALID_CONTEXT}]}
       - {name: null-target-object, cause: *null-object, steps: [clEnqueueCopyBufferRect: {src_buffer: a, region: [8, 2], dst_buffer: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-target-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-buffer, clEnqueueCopyBufferRect: {src_buffer: a, region: [8, 2], dst_buffer: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: null-region, rule: {<<: *rule, link: clEnqueueCopyBufferRect, since: 1.2}, steps: [clEnqueueCopyBufferRect: {src_buffer: a, dst_buffer: b, region: null, expect: CL_INVALID_VALUE}]}
+      - {name: null-region, cause: NULL as a rectangle's region, rule: {<<: *rule, link: clEnqueueCopyBufferRect, since: 1.2}, steps: [clEnqueueCopyBufferRect: {src_buffer: a, dst_buffer: b, region: null, expect: CL_INVALID_VALUE}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueCopyBufferRect: {src_buffer: a, dst_buffer: b, region: [8, 2], num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueCopyBufferRect: {src_buffer: a, dst_buffer: b, region: [8, 2], num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: null-event, profile: full, cause: *null-event, steps: [clEnqueueCopyBufferRect: {src_buffer: a, dst_buffer: b, region: [8, 2], wait: [null], expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -184,8 +184,8 @@ cases:
       - clEnqueueMapBuffer: {name: m, buffer: b, map_flags: CL_MAP_READ, size: 8}
     variants:
       - {name: null-object, cause: *null-object, steps: [clEnqueueUnmapMemObject: {mapped_ptr: m, memobj: null, expect: CL_INVALID_MEM_OBJECT}]}
-      - {name: never-mapped, steps: [clEnqueueUnmapMemObject: {memobj: b, mapped_ptr: data, expect: CL_INVALID_VALUE}]}
-      - {name: other-buffer, steps: [clEnqueueUnmapMemObject: {mapped_ptr: m, memobj: a, expect: CL_INVALID_VALUE}]}
+      - {name: never-mapped, cause: a pointer that is no mapping of the object, steps: [clEnqueueUnmapMemObject: {memobj: b, mapped_ptr: data, expect: CL_INVALID_VALUE}]}
+      - {name: other-buffer, cause: a pointer that is no mapping of the object, steps: [clEnqueueUnmapMemObject: {mapped_ptr: m, memobj: a, expect: CL_INVALID_VALUE}]}
       - {name: foreign-queue, profile: full, cause: *foreign-object, steps: [*other-context, clCreateCommandQueue: {name: alien, context: other}, clEnqueueUnmapMemObject: {memobj: b, mapped_ptr: m, queue: alien, expect: CL_INVALID_CONTEXT}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueUnmapMemObject: {memobj: b, mapped_ptr: m, num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueUnmapMemObject: {memobj: b, mapped_ptr: m, num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -198,8 +198,8 @@ cases:
     needs: {version: 1.2}
     before: *buffers
     variants:
-      - {name: no-objects, steps: [clEnqueueMigrateMemObjects: {mem_objects: [b], num_mem_objects: 0, expect: CL_INVALID_VALUE}]}
-      - {name: null-list, steps: [clEnqueueMigrateMemObjects: {num_mem_objects: 1, mem_objects: null, expect: CL_INVALID_VALUE}]}
+      - {name: no-objects, cause: a list of 0 memory objects, steps: [clEnqueueMigrateMemObjects: {mem_objects: [b], num_mem_objects: 0, expect: CL_INVALID_VALUE}]}
+      - {name: null-list, cause: NULL as a list of memory objects, steps: [clEnqueueMigrateMemObjects: {num_mem_objects: 1, mem_objects: null, expect: CL_INVALID_VALUE}]}
       - {name: null-object, cause: *null-object, steps: [clEnqueueMigrateMemObjects: {mem_objects: [b, null], expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-buffer, clEnqueueMigrateMemObjects: {mem_objects: [b, alien], expect: CL_INVALID_CONTEXT}]}
       - {name: unknown-flag, cause: *unknown-flag, steps: [clEnqueueMigrateMemObjects: {mem_objects: [b], flags: 2^55, expect: CL_INVALID_VALUE}]}

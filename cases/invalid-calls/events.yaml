@@ -12,7 +12,7 @@ anchors:
   - &empty-list a wait list with a count of 0
   - &null-event a wait list that holds NULL
   - &foreign-event an event of another context
-  - &unknown-name a query that does not exist
+  - &unknown-name a param_name that does not exist
   - &event {write: {buffer: a, fill: i, event: ready}}
   - &other-event {clCreateUserEvent: {name: alien, context: other}}
   - &other-signal {clSetUserEventStatus: {event: alien, execution_status: CL_COMPLETE}}
@@ -25,7 +25,7 @@ cases:
     needs: {version: 1.1}
     before: [clCreateUserEvent: {name: user}]
     variants:
-      - {name: running, steps: [clSetUserEventStatus: {event: user, execution_status: CL_RUNNING, expect: CL_INVALID_VALUE}]}
+      - {name: running, cause: CL_RUNNING as a user event's status, steps: [clSetUserEventStatus: {event: user, execution_status: CL_RUNNING, expect: CL_INVALID_VALUE}]}
 
   - name: wait-for-events
     <<: *invalid
@@ -42,9 +42,9 @@ cases:
     needs: {version: 1.1}
     before: *done
     variants:
-      - {name: null-callback, steps: [clSetEventCallback: {event: ready, command_exec_callback_type: CL_COMPLETE, pfn_notify: null, expect: CL_INVALID_VALUE}]}
-      - {name: queued, profile: quick, steps: [clSetEventCallback: {event: ready, command_exec_callback_type: CL_QUEUED, pfn_notify: called, expect: CL_INVALID_VALUE}]}
-      - {name: error-status, steps: [clSetEventCallback: {event: ready, command_exec_callback_type: -1, pfn_notify: called, expect: CL_INVALID_VALUE}]}
+      - {name: null-callback, cause: NULL as a callback, steps: [clSetEventCallback: {event: ready, command_exec_callback_type: CL_COMPLETE, pfn_notify: null, expect: CL_INVALID_VALUE}]}
+      - {name: queued, cause: a status that cannot have a callback, profile: quick, steps: [clSetEventCallback: {event: ready, command_exec_callback_type: CL_QUEUED, pfn_notify: called, expect: CL_INVALID_VALUE}]}
+      - {name: error-status, cause: a status that cannot have a callback, steps: [clSetEventCallback: {event: ready, command_exec_callback_type: -1, pfn_notify: called, expect: CL_INVALID_VALUE}]}
 
   - name: get-event-info
     <<: *invalid
@@ -60,9 +60,9 @@ cases:
     before: [buffer: {name: a, count: 64}, queue: {name: timed, profiling: true}]
     variants:
       - {name: unknown-name, cause: *unknown-name, steps: [write: {buffer: a, fill: i, queue: timed, event: done}, wait: {events: done}, clGetEventProfilingInfo: {event: done, param_name: 0x0FFF, expect: CL_INVALID_VALUE}]}
-      - {name: no-profiling, steps: [clCreateCommandQueue: {name: plain}, write: {buffer: a, fill: i, queue: plain, event: done}, wait: {events: done}, clGetEventProfilingInfo: {param_name: CL_PROFILING_COMMAND_END, event: done, expect: CL_PROFILING_INFO_NOT_AVAILABLE}]}
-      - {name: user-event, steps: [user_event: {name: user}, signal: {event: user}, clGetEventProfilingInfo: {param_name: CL_PROFILING_COMMAND_END, event: user, expect: CL_PROFILING_INFO_NOT_AVAILABLE}]}
-      - {name: pending, steps: [user_event: {name: user}, fill: {buffer: a, pattern: 1, queue: timed, wait: user, event: held}, clGetEventProfilingInfo: {param_name: CL_PROFILING_COMMAND_END, event: held, expect: CL_PROFILING_INFO_NOT_AVAILABLE}]}
+      - {name: no-profiling, cause: an event of a queue without profiling, steps: [clCreateCommandQueue: {name: plain}, write: {buffer: a, fill: i, queue: plain, event: done}, wait: {events: done}, clGetEventProfilingInfo: {param_name: CL_PROFILING_COMMAND_END, event: done, expect: CL_PROFILING_INFO_NOT_AVAILABLE}]}
+      - {name: user-event, cause: a user event in a profiling query, steps: [user_event: {name: user}, signal: {event: user}, clGetEventProfilingInfo: {param_name: CL_PROFILING_COMMAND_END, event: user, expect: CL_PROFILING_INFO_NOT_AVAILABLE}]}
+      - {name: pending, cause: an unfinished event in a profiling query, steps: [user_event: {name: user}, fill: {buffer: a, pattern: 1, queue: timed, wait: user, event: held}, clGetEventProfilingInfo: {param_name: CL_PROFILING_COMMAND_END, event: held, expect: CL_PROFILING_INFO_NOT_AVAILABLE}]}
 
   - name: marker-with-wait-list
     <<: *invalid

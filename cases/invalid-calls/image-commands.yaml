@@ -13,8 +13,8 @@ anchors:
   - &null-event a wait list that holds NULL
   - &foreign-event an event of another context
   - &foreign-object an object of another context
-  - &null-object NULL for an object
-  - &null-origin NULL for an image's origin or region
+  - &null-object a NULL object
+  - &null-origin NULL as an image's origin or region
   - &past-image a region that ends past the image
   - &wrapped-origin an image region whose origin plus size wraps
   - &empty-region an image region with a side of 0
@@ -58,8 +58,8 @@ cases:
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueReadImage: {image: one, ptr: data, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueReadImage: {image: one, ptr: data, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
       - {name: empty-region, rule: {<<: *rule, link: clEnqueueReadImage, since: 2.0}, cause: *empty-region, steps: [clEnqueueReadImage: {image: one, ptr: data, region: [0, 2], expect: CL_INVALID_VALUE}]}
-      - {name: null-pointer, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: null, expect: CL_INVALID_VALUE}]}
-      - {name: slice-pitch-in-2d, rule: {<<: *rule, link: clEnqueueReadImage, since: 3.0}, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, slice_pitch: 64, expect: CL_INVALID_VALUE}]}
+      - {name: null-pointer, cause: NULL as an image transfer's host memory, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: null, expect: CL_INVALID_VALUE}]}
+      - {name: slice-pitch-in-2d, cause: a slice pitch with a 2D image, rule: {<<: *rule, link: clEnqueueReadImage, since: 3.0}, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, slice_pitch: 64, expect: CL_INVALID_VALUE}]}
       - {name: host-access, cause: *host-access, steps: [*closed, clEnqueueReadImage: {region: [2, 2], ptr: data, image: closed, expect: CL_INVALID_OPERATION}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -83,7 +83,7 @@ cases:
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueWriteImage: {image: one, ptr: data, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueWriteImage: {image: one, ptr: data, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
       - {name: empty-region, rule: {<<: *rule, link: clEnqueueWriteImage, since: 2.0}, cause: *empty-region, steps: [clEnqueueWriteImage: {image: one, ptr: data, region: [0, 2], expect: CL_INVALID_VALUE}]}
-      - {name: null-pointer, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: null, expect: CL_INVALID_VALUE}]}
+      - {name: null-pointer, cause: NULL as an image transfer's host memory, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: null, expect: CL_INVALID_VALUE}]}
       - {name: host-access, cause: *host-access, steps: [*closed, clEnqueueWriteImage: {region: [2, 2], ptr: data, image: closed, expect: CL_INVALID_OPERATION}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: data, num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueWriteImage: {image: one, region: [2, 2], ptr: data, num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -107,7 +107,7 @@ cases:
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
       - {name: empty-region, rule: {<<: *rule, link: clEnqueueFillImage, since: 2.0}, cause: *empty-region, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [0, 2], expect: CL_INVALID_VALUE}]}
-      - {name: null-colour, steps: [clEnqueueFillImage: {image: one, region: [2, 2], fill_color: null, expect: CL_INVALID_VALUE}]}
+      - {name: null-colour, cause: NULL as a fill colour, steps: [clEnqueueFillImage: {image: one, region: [2, 2], fill_color: null, expect: CL_INVALID_VALUE}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: null-event, profile: full, cause: *null-event, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], wait: [null], expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -138,8 +138,8 @@ cases:
       - {name: target-past-height, cause: *past-image, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: [0, 3], expect: CL_INVALID_VALUE}]}
       - {name: target-origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: [size_max], expect: CL_INVALID_VALUE}]}
       - {name: target-third-origin, cause: *extra-dimension, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
-      - {name: other-format, steps: [clCreateImage: {<<: *filled, name: signed, image_format: [CL_RGBA, CL_SIGNED_INT8]}, clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: signed, expect: CL_IMAGE_FORMAT_MISMATCH}]}
-      - {name: overlap, steps: [clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: one, dst_origin: [1, 1], expect: CL_MEM_COPY_OVERLAP}]}
+      - {name: other-format, cause: images of different formats, steps: [clCreateImage: {<<: *filled, name: signed, image_format: [CL_RGBA, CL_SIGNED_INT8]}, clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: signed, expect: CL_IMAGE_FORMAT_MISMATCH}]}
+      - {name: overlap, cause: regions of one image that overlap, steps: [clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: one, dst_origin: [1, 1], expect: CL_MEM_COPY_OVERLAP}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: null-event, profile: full, cause: *null-event, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], wait: [null], expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -165,7 +165,7 @@ cases:
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
       - {name: empty-region, rule: {<<: *rule, link: clEnqueueCopyImageToBuffer, since: 2.0}, cause: *empty-region, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [0, 2], expect: CL_INVALID_VALUE}]}
       - {name: target-image, cause: *image-for-buffer, steps: [clEnqueueCopyImageToBuffer: {src_image: one, region: [2, 2], dst_buffer: two, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE]}]}
-      - {name: own-buffer, steps: [*view, clEnqueueCopyImageToBuffer: {dst_buffer: a, src_image: view, region: [2], dst_offset: 32, expect: CL_INVALID_MEM_OBJECT}]}
+      - {name: own-buffer, cause: a copy between an image and its own buffer, steps: [*view, clEnqueueCopyImageToBuffer: {dst_buffer: a, src_image: view, region: [2], dst_offset: 32, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: past-buffer, cause: *past-buffer, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], dst_offset: 52, expect: CL_INVALID_VALUE}]}
       - {name: offset-wraps, cause: *past-buffer, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], dst_offset: size_max-3, expect: CL_INVALID_VALUE}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -193,7 +193,7 @@ cases:
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
       - {name: empty-region, rule: {<<: *rule, link: clEnqueueCopyBufferToImage, since: 2.0}, cause: *empty-region, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [0, 2], expect: CL_INVALID_VALUE}]}
       - {name: source-image, cause: *image-for-buffer, steps: [clEnqueueCopyBufferToImage: {dst_image: one, region: [2, 2], src_buffer: two, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE]}]}
-      - {name: own-buffer, steps: [*view, clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: view, region: [2], src_offset: 32, expect: CL_INVALID_MEM_OBJECT}]}
+      - {name: own-buffer, cause: a copy between an image and its own buffer, steps: [*view, clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: view, region: [2], src_offset: 32, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: past-buffer, cause: *past-buffer, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], src_offset: 52, expect: CL_INVALID_VALUE}]}
       - {name: offset-wraps, cause: *past-buffer, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], src_offset: size_max-3, expect: CL_INVALID_VALUE}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
@@ -219,8 +219,8 @@ cases:
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
       - {name: empty-region, rule: {<<: *rule, link: clEnqueueMapImage, since: 2.0}, cause: *empty-region, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [0, 2], expect: CL_INVALID_VALUE}]}
       - {name: unknown-flag, cause: *unknown-flag, steps: [clEnqueueMapImage: {image: one, region: [2, 2], map_flags: 2^55, expect: CL_INVALID_VALUE}]}
-      - {name: null-row-pitch, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], image_row_pitch: null, expect: CL_INVALID_VALUE}]}
-      - {name: null-slice-pitch, steps: [clCreateImage: {<<: *filled, name: volume, image_desc: [CL_MEM_OBJECT_IMAGE3D, 4, 4, 2]}, clEnqueueMapImage: {map_flags: CL_MAP_READ, region: [2, 2], image: volume, image_slice_pitch: null, expect: CL_INVALID_VALUE}]}
+      - {name: null-row-pitch, cause: NULL as a mapping's pitch, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], image_row_pitch: null, expect: CL_INVALID_VALUE}]}
+      - {name: null-slice-pitch, cause: NULL as a mapping's pitch, steps: [clCreateImage: {<<: *filled, name: volume, image_desc: [CL_MEM_OBJECT_IMAGE3D, 4, 4, 2]}, clEnqueueMapImage: {map_flags: CL_MAP_READ, region: [2, 2], image: volume, image_slice_pitch: null, expect: CL_INVALID_VALUE}]}
       - {name: host-access, cause: *host-access, steps: [*closed, clEnqueueMapImage: {map_flags: CL_MAP_READ, region: [2, 2], image: closed, expect: CL_INVALID_OPERATION}]}
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, profile: full, cause: *empty-list, steps: [*event, clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}

@@ -67,93 +67,133 @@ cases:
       }
     variants:
       - name: signed
+        cause: printf with %d and %i
         profile: quick
         steps: [launch: {<<: *say, args: [int: 1]}, printed: {equals: "0 -7 42 2147483647 -2147483648\n"}]
       - name: unsigned
+        cause: printf with %u, %o and %x
         steps: [launch: {<<: *say, args: [int: 2]}, printed: {equals: "4294967295 777 abcdef FEDCBA98 0\n"}]
       - name: narrow
+        cause: printf with the modifiers hh and h
         steps: [launch: {<<: *say, args: [int: 3]}, printed: {equals: "127 1 -32768 1 fe\n"}]
       - name: width
+        cause: printf of an integer with a width
         steps: [launch: {<<: *say, args: [int: 4]}, printed: {equals: "[   42] [42   ] [12345] [-0042] [42   ]\n"}]
       - name: sign-flags
+        cause: printf with the flags + and space
         steps: [launch: {<<: *say, args: [int: 5]}, printed: {equals: "[+7] [ 7] [+7] [-7] [+0007] [+0]\n"}]
       - name: integer-precision
+        cause: printf of an integer with a precision
         steps: [launch: {<<: *say, args: [int: 6]}, printed: {equals: "[0042] [  -0042] [00ab   ] [123]\n"}]
       - name: precision-and-zero-flag
+        cause: printf of an integer with a precision and the flag 0
         steps: [launch: {<<: *say, args: [int: 7]}, printed: {equals: "[   0042] [   00ab]\n"}]
       - name: zero-without-digits
+        cause: printf of 0 with a precision of 0
         steps: [launch: {<<: *say, args: [int: 8]}, printed: {equals: "[] [] [   ]\n"}]
       - name: alternative-integer
+        cause: "printf of an integer with the flag #"
         steps: [launch: {<<: *say, args: [int: 9]}, printed: {equals: "0xff 0XFF 010 [    0xff] [0x0000ff]\n"}]
       - name: alternative-zero
+        cause: "printf of 0 with the flag #"
         steps: [launch: {<<: *say, args: [int: 10]}, printed: {equals: "0 0 0\n"}]
       - name: fixed
+        cause: printf with %f
         steps: [launch: {<<: *say, args: [int: 11]}, printed: {equals: "1.500000 -0.250000 3.14 100.0 0.000000\n"}]
       - name: fixed-without-decimals
+        cause: printf of %f with a precision of 0
         steps: [launch: {<<: *say, args: [int: 12]}, printed: {equals: "7 8 1\n"}]
       - name: fixed-width
+        cause: printf of %f with a width and flags
         steps: [launch: {<<: *say, args: [int: 13]}, printed: {equals: "[    1.50] [1.50    ] [-0001.50] [+2.0] [ 2.0]\n"}]
       - name: fixed-range
+        cause: printf with %f of large and small values
         steps: [launch: {<<: *say, args: [int: 14]}, printed: {equals: "1099511627776.0 0.0009765625\n"}]
       - name: exponent
+        cause: printf with %e
         steps: [launch: {<<: *say, args: [int: 15]}, printed: {equals: "1.500000e+00 -1.024000E+03 3.12e-02 0.000000e+00 [     1.0e+30]\n"}]
       - name: exponent-rounding
+        cause: printf of %e with few digits
         steps: [launch: {<<: *say, args: [int: 16]}, printed: {equals: "3e+01 1.0e+01\n"}]
       - name: general
+        cause: printf with %g
         steps: [launch: {<<: *say, args: [int: 17]}, printed: {equals: "1.5 100000 0.25 3.14 0\n"}]
       - name: general-exponent
+        cause: printf of %g with an exponent
         steps: [launch: {<<: *say, args: [int: 18]}, printed: {equals: "1.04858e+06 3.05176E-05 5.1e+02\n"}]
       - name: alternative-float
+        cause: "printf of a float with the flag #"
         steps: [launch: {<<: *say, args: [int: 19]}, printed: {equals: "3. 3.e+00 1.50000\n"}]
       - name: negative-zero
+        cause: printf with negative zero
         steps: [launch: {<<: *say, args: [int: 20]}, printed: {equals: "-0.000000 -0.0e+00\n"}]
       - name: character
+        cause: printf with %c
         steps: [launch: {<<: *say, args: [int: 21]}, printed: {equals: "ok [  r] [l  ] A\n"}]
       - name: string
+        cause: printf with %s
         profile: quick
         steps: [launch: {<<: *say, args: [int: 22]}, printed: {equals: "one [] 100%d\n"}]
       - name: string-width
+        cause: printf of %s with a width
         steps: [launch: {<<: *say, args: [int: 23]}, printed: {equals: "[   abc] [abc   ] [abcde]\n"}]
       - name: string-precision
+        cause: printf of %s with a precision
         steps: [launch: {<<: *say, args: [int: 24]}, printed: {equals: "[ab] [    a] [abc] []\n"}]
       - name: percent
+        cause: printf with %%
         steps: [launch: {<<: *say, args: [int: 25]}, printed: {equals: "% 50% %d\n"}]
       - name: mixed
+        cause: printf with arguments of mixed types
         steps: [launch: {<<: *say, args: [int: 26]}, printed: {equals: "a 0.500000 -3 text 4 2.000000e+00 6\n"}]
       - name: many-arguments
+        cause: printf with 20 arguments
         steps: [launch: {<<: *say, args: [int: 27]}, printed: {equals: "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20\n"}]
       - name: excess-arguments
+        cause: printf with arguments that are left over
         steps: [launch: {<<: *say, args: [int: 28]}, printed: {equals: "1\n"}]
       - name: int-vectors
+        cause: printf with vectors of int
         steps: [launch: {<<: *say, args: [int: 29]}, printed: {equals: "-1,2 3,4,5,6\n"}]
       - name: three-elements
+        cause: printf with vectors of three elements
         steps: [launch: {<<: *say, args: [int: 30]}, printed: {equals: "1,2,3 4 5,6,7 8\n"}]
       - name: char-vectors
+        cause: printf with vectors of char or short
         steps: [launch: {<<: *say, args: [int: 31]}, printed: {equals: "-128,-1,0,127 1,2,3,4,a5,b6,c7,ff\n"}]
       - name: short-vectors
+        cause: printf with vectors of char or short
         steps: [launch: {<<: *say, args: [int: 32]}, printed: {equals: "-32768,32767 1,2,3,4,5,6,7,65535\n"}]
       - name: float-vectors
+        cause: printf with vectors of float
         steps: [launch: {<<: *say, args: [int: 33]}, printed: {equals: "0.50,-1.25 1.0e+00,2.0e+01,3.0e+02,5.0e-01\n"}]
       - name: wide-vectors
+        cause: printf with vectors of 8 and 16 elements
         steps: [launch: {<<: *say, args: [int: 34]}, printed: {equals: "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15 0.5,1.5,2.5,3.5,4.5,5.5,6.5,7.5\n"}]
       - name: vector-flags
+        cause: printf of vectors with a width and flags
         steps: [launch: {<<: *say, args: [int: 35]}, printed: {equals: "[  +1,  -2] [0xfa,0xfb] [1.0   ,2.0   ]\n"}]
       - name: plain-text
+        cause: printf of text with escapes
         steps:
           - launch: {<<: *say, args: [int: 100]}
           - printed: {equals: "tab\t\"quoted\" back\\slash AA joined, and no newline"}
       - name: not-finite
+        cause: printf with infinity and NaN
         steps:
           - launch: {<<: *say, args: [int: 101]}
           - printed: {matches: "^inf(inity)? -inf(inity)? inf(inity)? -?nan(\\(.*\\))?\n$"}
       - name: not-finite-capitals
+        cause: printf with infinity and NaN in capitals
         steps:
           - launch: {<<: *say, args: [int: 102]}
           - printed: {matches: "^INF(INITY)? -INF(INITY)? -?NAN(\\(.*\\))?\n$"}
       - name: infinity-and-zero-flag
+        cause: printf of infinity with the flag 0
         steps: [launch: {<<: *say, args: [int: 103]}, printed: {matches: "^\\[(       inf|  infinity)]\n$"}]
       # The digit before the point is the driver's choice.
       - name: hexadecimal-float
+        cause: printf with %a
         steps:
           - launch: {<<: *say, args: [int: 104]}
           - printed: {matches: "^0x(1(\\.0+)?p\\+0|2(\\.0+)?p-1|4(\\.0+)?p-2|8(\\.0+)?p-3) -0X(1\\.00P-1|2\\.00P-2|4\\.00P-3|8\\.00P-4)\n$"}

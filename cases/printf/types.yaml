@@ -42,10 +42,13 @@ cases:
       }
     variants:
       - name: precision
+        cause: printf with all the digits of a double
         steps: [launch: {<<: *say, args: [int: 1, double: 1/3]}, printed: {equals: "0.333333333333 3.33333333333333e-01\n"}]
       - name: range
+        cause: printf with a double beyond the range of float
         steps: [launch: {<<: *say, args: [int: 2, double: 2]}, printed: {equals: "2.000000e+300 2.000000e-300\n"}]
       - name: vectors
+        cause: printf with vectors of double
         steps:
           - launch: {<<: *say, args: [int: 3, double: 1/3]}
           - printed: {equals: "0.3333333333,-0.3333333333 1.5,2.5,3.5\n"}
