@@ -62,7 +62,7 @@ static void add_row(struct strbuf *page, size_t *rows, const char *tag, const ch
                     size_t tests, const struct strbuf *text)
 {
     if (*rows == 0)
-        strbuf_add(page, "\n| Result | Device | Test | Tests | What happened |\n|---|---|---|---:|---|\n");
+        strbuf_add(page, "\n| Impact | Device | Test | Tests | What happened |\n|---|---|---|---:|---|\n");
     if (++*rows > ROWS)
         return;
     add_cell(page, tag);
@@ -123,7 +123,7 @@ static void add_finding(struct strbuf *page, const struct report_finding *findin
     word_rule_lines(&lines, test);
     if (*finding->triage->reproducer)
         strbuf_printf(&lines, "reproducer: repro/%s.c\n", finding->repro_name);
-    strbuf_add(page, "\n### ");
+    strbuf_printf(page, "\n### %s: ", finding_tag(finding));
     add_text(page, test->id);
     strbuf_add(page, " on ");
     add_text(page, finding->device->label);

@@ -1,5 +1,6 @@
 /* The titles of findings (reports/wording.h). */
 #include "model/backtrace.h"
+#include "model/query_name.h"
 #include "reports/wording.h"
 
 #include <string.h>
@@ -52,8 +53,17 @@ static const char *title_of(const struct result *result, struct arena *arena)
     const bool is_accepted = strcmp(result->code, "CL_SUCCESS") == 0;
     if (result->symptom == SYMPTOM_WRONG_DATA && *given && !result->after_earlier)
         return arena_printf(arena, "wrong data%s", given);
+    const char *query = result->after_earlier ? "" : query_name_of(result, arena);
+    if (*query && result->symptom == SYMPTOM_WRONG_CODE)
+        return arena_printf(arena, "%s refuses %s with %s", result->call, query, result->code);
+    /* A formula makes no title. */
+    if (*query && strstr(result->message, "` does not hold"))
+        return arena_printf(arena, "wrong answer to %s", query);
+    const char *plain = result->symptom == SYMPTOM_CRASH && *given
+                            ? arena_printf(arena, "%s,%s", result->message, given)
+                            : result->message;
     if (!*result->call || result->after_earlier)
-        return result->message;
+        return result->after_earlier ? result->message : plain;
     if (result->allocations.worst)
         return arena_printf(arena, "if an allocation in %s fails, %s", result->call,
                             aftermath(result, arena));
@@ -69,7 +79,7 @@ static const char *title_of(const struct result *result, struct arena *arena)
     if (*expected_codes(result) && !strstr(result->message, "status"))
         return arena_printf(arena, "%s returns %s%s, and not %s", result->call, result->code, given,
                             expected_codes(result));
-    return result->message;
+    return plain;
 }
 
 void word_title(struct strbuf *out, const struct report_finding *finding)

@@ -92,8 +92,10 @@ struct judgement judge(const struct observation *observation, uint64_t version)
     case SYMPTOM_NO_RECOVERY:
         return grave(VERDICT_FAIL, rule, version, "After a release, work that fits runs again.");
     case SYMPTOM_CRASH:
-        return grave(VERDICT_CRASH, rule, version,
-                     "A valid call does its work, or reports a lack of resources. No call ends the process.");
+        return grave(
+            VERDICT_CRASH, rule, version,
+            "No call ends the process. A valid one does its work or reports a lack of resources, and an "
+            "invalid one returns an error.");
     case SYMPTOM_HANG:
         return grave(VERDICT_TIMEOUT, rule, version, "Every call returns.");
     }

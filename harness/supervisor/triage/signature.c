@@ -1,6 +1,7 @@
 #include "supervisor/triage/signature.h"
 
 #include "model/backtrace.h"
+#include "model/query_name.h"
 
 #include <string.h>
 
@@ -57,7 +58,14 @@ static struct strbuf crash_site(const struct result *result)
     return site;
 }
 
-static void add_case(struct strbuf *text, const struct pool_job *job)
+static void add_query(struct strbuf *text, const struct result *result)
+{
+    struct arena arena = {0};
+    add_word(text, query_name_of(result, &arena));
+    arena_release(&arena);
+}
+
+static void add_case(struct strbuf *text, const struct result *result, const struct pool_job *job)
 {
     const struct spec *spec = job->spec;
     struct symbols symbols;
@@ -67,7 +75,13 @@ static void add_case(struct strbuf *text, const struct pool_job *job)
         strbuf_printf(text, "in %s, not reduced", spec->kind->name);
         return;
     }
+    /* Many seeds may share one program. */
+    if (spec->kind->describe && result->symptom == SYMPTOM_BUILD && job->demand.program) {
+        strbuf_printf(text, "in %s, program %" PRIx64, spec->kind->name, job->demand.program);
+        return;
+    }
     if (!spec->kind->cause_keys || !job_bind(job, &symbols, &keys)) {
+        add_query(text, result);
         strbuf_printf(text, "in %s/%s", spec->suite, spec->name);
         return;
     }
@@ -113,7 +127,7 @@ char *signature_of(const struct result *result, const struct pool_job *job, cons
     else if (*cause)
         strbuf_printf(&text, "for %s", cause);
     else if (job)
-        add_case(&text, job);
+        add_case(&text, result, job);
     else
         strbuf_printf(&text, "in %s", id);
     strbuf_release(&site);

@@ -55,6 +55,9 @@ def test_a_journal_without_impacts_is_ranked_by_them(clconform):
     ]
     assert done.stdout.lstrip().startswith("FAIL  a/wrong ")
     assert done.junit.find(".//testcase[@name='a/wrong']/failure").get("message") == "[wrong-result] it went wrong"
+    summary = (clconform.folder / "out/summary.md").read_text()
+    assert re.findall(r"^\| ([a-z-]+) \| \S+ \| a/([\w-]+) ", summary, re.MULTILINE) == index_of(done.stdout)[:-1]
+    assert re.findall(r"^### ([a-z-]+): a/([\w-]+) ", summary, re.MULTILINE) == index_of(done.stdout)[:-1]
     bug_report = done.reproducers[0].with_suffix(".md").read_text()
     assert bug_report.replace("\\", "").startswith("# clEnqueueCopyBuffer crashes with SIGSEGV in copy_rows (a/valid-crash)\n")
     assert "backtrace:\n  #1 libacme.so+0x20 copy_rows\n`" in bug_report
@@ -115,6 +118,31 @@ def test_a_cause_joins_cases_and_keeps_others_apart(clconform):
 
     assert [finding["id"] for finding in done.of_type("finding")] == ["s/read", "s/other"]
     assert re.search(r"^  validation +2  clEnqueueReadBuffer accepts a whole buffer  \(s/read\)$", done.stdout, re.MULTILINE)
+
+
+def test_each_query_of_a_case_is_a_finding_of_its_own(clconform):
+    def variant(name, query, **keys):
+        return {"name": name, "steps": [{"clGetDeviceInfo": {"param_name": query, "type": "uint", **keys}}]}
+
+    variants = [
+        variant("units", "CL_DEVICE_MAX_COMPUTE_UNITS", equals=0),
+        variant("units-again", "CL_DEVICE_MAX_COMPUTE_UNITS", equals=0),
+        variant("bits", "CL_DEVICE_ADDRESS_BITS", **{"assert": "value < 8"}),
+    ]
+    case = {"version": 1, "suite": "s", "cases": [{"name": "c", "kind": "steps", "variants": variants}]}
+
+    done = clconform(clconform.case(json.dumps(case)), "--jobs", 1, "--shrink-time", 0)
+
+    assert [finding["id"] for finding in done.of_type("finding")] == ["s/c/variant=units", "s/c/variant=bits"]
+    assert " 1  wrong answer to CL_DEVICE_ADDRESS_BITS  (" in done.stdout
+
+
+def test_generated_tests_whose_one_program_does_not_build_are_one_finding(clconform):
+    case = clconform.case("{version: 1, suite: s, cases: [{name: c, kind: random-calls, seed: 1..3}]}")
+
+    done = clconform(case, "--jobs", 1, "--shrink-time", 0, faulty="builds-nothing")
+
+    assert list(done.verdicts.values()) == ["fail"] * 3 and len(done.of_type("finding")) == 1
 
 
 def test_a_run_names_the_devices_that_it_passed_over(clconform):

@@ -97,7 +97,15 @@ static cl_int lose_group_without_source(struct faulty_command *command)
     return self.submit(&shorter);
 }
 
+static cl_int build_nothing(cl_program program, cl_uint count, const cl_device_id *devices,
+                            const char *options, void(CL_CALLBACK *notify)(cl_program, void *), void *data)
+{
+    (void)program, (void)count, (void)devices, (void)options, (void)notify, (void)data;
+    return CL_BUILD_PROGRAM_FAILURE;
+}
+
 static const struct faulty_mode modes[] = {
+    {"builds-nothing", FAULTY_DEFECT, "Every build fails.", .hooks.clBuildProgram = build_nothing},
     {"source-lengths-ignored", FAULTY_DEFECT, "Where a source has several strings, each is read to its null.",
      .hooks.clCreateProgramWithSource = ignore_lengths},
     {"rebuild-ignored", FAULTY_DEFECT, "A program that has an executable is not built again.",
