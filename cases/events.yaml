@@ -1,7 +1,7 @@
 # Wait lists really hold a command back, and a failed dependency is reported.
 version: 1
 suite: events
-about: Wait lists hold commands back, and a failed dependency is reported.
+about: Wait lists hold commands back, callbacks and times come in order, and a failed dependency is reported.
 
 anchors:
   - &order-case {kind: steps, file: events/order.cl}

@@ -1,6 +1,6 @@
 version: 1
 suite: images
-about: Images work up to their advertised sizes, and are refused past them.
+about: Images of every listed format and type hold, move and sample the right pixels, up to their advertised sizes.
 anchors:
   - &every-dimension
     - {type: 1d, dimension: width}

@@ -1,6 +1,7 @@
 # clSVMAlloc and the two ways to free. Overcommitted SVM can hang a GPU, so no test touches more than 16 MiB.
 version: 1
 suite: svm
+about: Shared virtual memory is allocated, moved, reached from kernels and freed, in each grain that the device has.
 edition: 2
 anchors:
   - &coarse

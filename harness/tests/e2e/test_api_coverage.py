@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import yaml
+
 from support import ROOT
 
 LEFT_OUT_CALLS = {
@@ -43,3 +45,19 @@ def test_every_query_is_in_the_table_of_queries():
     assert len(names) > 190
 
     assert names - set(re.findall(r"param_name: (CL_\w+)", cases("queries"))) == set(LEFT_OUT_QUERIES)
+
+
+def test_one_pattern_excludes_every_test_that_allocates_svm():
+    """Overcommitted SVM can hang a GPU. Each row of each case is searched, with what it inherits."""
+    found = []
+    for path in (ROOT / "cases").rglob("*.yaml"):
+        document = yaml.load(path.read_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        for case in document["cases"]:
+            for row in case.pop("variants", [{}]):
+                keys = {**case, **row}
+                name = f"{document['suite']}/{case['name']}/{row.get('name', '')}"
+                if "clSVMAlloc" in str(keys) or "svm" in str(keys.get("with")):
+                    found.append(name)
+
+    assert len(found) > 50
+    assert [name for name in found if "svm" not in name] == []

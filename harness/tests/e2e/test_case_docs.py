@@ -77,9 +77,10 @@ def test_the_schema_and_check_reject_the_same_mistakes(validator, clconform, key
 
 
 def test_the_manuals_files_give_the_tests_that_it_states(clconform):
-    first, variants = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
+    first, variants, routes = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
     assert clconform("check", clconform.case(first)).stdout.strip() in MANUAL
     assert clconform("check", clconform.case(variants)).stdout == "ok: 4 tests\n"
+    assert clconform("check", clconform.case(routes)).stdout == "ok: 2 tests\n"
 
 
 def test_the_manuals_axes_give_the_ids_that_it_states(clconform):

@@ -306,7 +306,7 @@ static void run_check(struct interpreter *interpreter, const struct step *step)
 /* clang-format off */
 const struct key check_steps[] = {
     STEP("check", DOES(read_check, run_check),
-        "Compares data with one of `equals`, `load` and `against`. Without `queue` or `wait` it first lets all commands end.",
+        "Compares data with one of `equals`, `load` and `against`. For a buffer with no `queue` or `wait`, it first lets all commands end.",
         NAME("buffer", "A buffer, a mapping, a host array or SVM."), RANGE,
         {"equals", KEY_LIST, "A formula over the index `i`, or a list with one value for each element.",
          .item = &a_formula, .or_else = NAMES("load", "against")},
