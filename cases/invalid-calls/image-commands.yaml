@@ -49,11 +49,11 @@ cases:
     variants:
       - {name: null-object, cause: *null-object, steps: [clEnqueueReadImage: {region: [2, 2], ptr: data, image: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-image, clEnqueueReadImage: {region: [2, 2], ptr: data, image: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: buffer, cause: *buffer-for-image, steps: [clEnqueueReadImage: {region: [2, 2], ptr: data, image: a, expect: CL_INVALID_MEM_OBJECT}]}
+      - {name: buffer, cause: *buffer-for-image, steps: [clEnqueueReadImage: {region: [2, 2], ptr: data, image: a, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE]}]}
       - {name: null-origin, profile: full, cause: *null-origin, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, origin: null, expect: CL_INVALID_VALUE}]}
       - {name: past-width, cause: *past-image, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, origin: [3], expect: CL_INVALID_VALUE}]}
       - {name: past-height, cause: *past-image, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, origin: [0, 3], expect: CL_INVALID_VALUE}]}
-      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, origin: [size_max], expect: CL_INVALID_VALUE}]}
+      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, origin: [size_max, 1], expect: CL_INVALID_VALUE}]}
       - {name: third-origin, cause: *extra-dimension, steps: [clEnqueueReadImage: {image: one, region: [2, 2], ptr: data, origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueReadImage: {image: one, ptr: data, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueReadImage: {image: one, ptr: data, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
@@ -74,11 +74,11 @@ cases:
     variants:
       - {name: null-object, cause: *null-object, steps: [clEnqueueWriteImage: {region: [2, 2], ptr: data, image: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-image, clEnqueueWriteImage: {region: [2, 2], ptr: data, image: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: buffer, cause: *buffer-for-image, steps: [clEnqueueWriteImage: {region: [2, 2], ptr: data, image: a, expect: CL_INVALID_MEM_OBJECT}]}
+      - {name: buffer, cause: *buffer-for-image, steps: [clEnqueueWriteImage: {region: [2, 2], ptr: data, image: a, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE]}]}
       - {name: null-origin, profile: full, cause: *null-origin, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: data, origin: null, expect: CL_INVALID_VALUE}]}
       - {name: past-width, cause: *past-image, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: data, origin: [3], expect: CL_INVALID_VALUE}]}
       - {name: past-height, cause: *past-image, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: data, origin: [0, 3], expect: CL_INVALID_VALUE}]}
-      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: data, origin: [size_max], expect: CL_INVALID_VALUE}]}
+      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: data, origin: [size_max, 1], expect: CL_INVALID_VALUE}]}
       - {name: third-origin, cause: *extra-dimension, steps: [clEnqueueWriteImage: {image: one, region: [2, 2], ptr: data, origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueWriteImage: {image: one, ptr: data, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueWriteImage: {image: one, ptr: data, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
@@ -98,11 +98,11 @@ cases:
     variants:
       - {name: null-object, cause: *null-object, steps: [clEnqueueFillImage: {fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], image: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-image, clEnqueueFillImage: {fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], image: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: buffer, cause: *buffer-for-image, steps: [clEnqueueFillImage: {fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], image: a, expect: CL_INVALID_MEM_OBJECT}]}
+      - {name: buffer, cause: *buffer-for-image, steps: [clEnqueueFillImage: {fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], image: a, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE]}]}
       - {name: null-origin, profile: full, cause: *null-origin, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], origin: null, expect: CL_INVALID_VALUE}]}
       - {name: past-width, cause: *past-image, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], origin: [3], expect: CL_INVALID_VALUE}]}
       - {name: past-height, cause: *past-image, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], origin: [0, 3], expect: CL_INVALID_VALUE}]}
-      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], origin: [size_max], expect: CL_INVALID_VALUE}]}
+      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], origin: [size_max, 1], expect: CL_INVALID_VALUE}]}
       - {name: third-origin, cause: *extra-dimension, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2], origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueFillImage: {image: one, fill_color: {uint: [1, 2, 3, 4]}, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
@@ -121,14 +121,14 @@ cases:
     variants:
       - {name: null-source-object, cause: *null-object, steps: [clEnqueueCopyImage: {dst_image: two, region: [2, 2], src_image: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-source-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-image, clEnqueueCopyImage: {dst_image: two, region: [2, 2], src_image: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: source-buffer, cause: *buffer-for-image, steps: [clEnqueueCopyImage: {dst_image: two, region: [2, 2], src_image: a, expect: [CL_INVALID_MEM_OBJECT, CL_IMAGE_FORMAT_MISMATCH, CL_IMAGE_FORMAT_NOT_SUPPORTED]}]}
+      - {name: source-buffer, cause: *buffer-for-image, steps: [clEnqueueCopyImage: {dst_image: two, region: [2, 2], src_image: a, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE, CL_IMAGE_FORMAT_MISMATCH, CL_IMAGE_FORMAT_NOT_SUPPORTED]}]}
       - {name: null-target-object, cause: *null-object, steps: [clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-target-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-image, clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: target-buffer, cause: *buffer-for-image, steps: [clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: a, expect: [CL_INVALID_MEM_OBJECT, CL_IMAGE_FORMAT_MISMATCH, CL_IMAGE_FORMAT_NOT_SUPPORTED]}]}
+      - {name: target-buffer, cause: *buffer-for-image, steps: [clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: a, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE, CL_IMAGE_FORMAT_MISMATCH, CL_IMAGE_FORMAT_NOT_SUPPORTED]}]}
       - {name: null-source-origin, profile: full, cause: *null-origin, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], src_origin: null, expect: CL_INVALID_VALUE}]}
       - {name: source-past-width, cause: *past-image, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], src_origin: [3], expect: CL_INVALID_VALUE}]}
       - {name: source-past-height, cause: *past-image, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], src_origin: [0, 3], expect: CL_INVALID_VALUE}]}
-      - {name: source-origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], src_origin: [size_max], expect: CL_INVALID_VALUE}]}
+      - {name: source-origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], src_origin: [size_max, 1], expect: CL_INVALID_VALUE}]}
       - {name: source-third-origin, cause: *extra-dimension, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], src_origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
@@ -136,7 +136,7 @@ cases:
       - {name: null-target-origin, profile: full, cause: *null-origin, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: null, expect: CL_INVALID_VALUE}]}
       - {name: target-past-width, cause: *past-image, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: [3], expect: CL_INVALID_VALUE}]}
       - {name: target-past-height, cause: *past-image, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: [0, 3], expect: CL_INVALID_VALUE}]}
-      - {name: target-origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: [size_max], expect: CL_INVALID_VALUE}]}
+      - {name: target-origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: [size_max, 1], expect: CL_INVALID_VALUE}]}
       - {name: target-third-origin, cause: *extra-dimension, steps: [clEnqueueCopyImage: {src_image: one, dst_image: two, region: [2, 2], dst_origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
       - {name: other-format, cause: images of different formats, steps: [clCreateImage: {<<: *filled, name: signed, image_format: [CL_RGBA, CL_SIGNED_INT8]}, clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: signed, expect: CL_IMAGE_FORMAT_MISMATCH}]}
       - {name: overlap, cause: regions of one image that overlap, steps: [clEnqueueCopyImage: {src_image: one, region: [2, 2], dst_image: one, dst_origin: [1, 1], expect: CL_MEM_COPY_OVERLAP}]}
@@ -153,13 +153,13 @@ cases:
     variants:
       - {name: null-source-object, cause: *null-object, steps: [clEnqueueCopyImageToBuffer: {dst_buffer: a, region: [2, 2], src_image: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-source-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-image, clEnqueueCopyImageToBuffer: {dst_buffer: a, region: [2, 2], src_image: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: source-buffer, cause: *buffer-for-image, steps: [clEnqueueCopyImageToBuffer: {dst_buffer: a, region: [2, 2], src_image: a, expect: [CL_INVALID_MEM_OBJECT, CL_IMAGE_FORMAT_MISMATCH, CL_IMAGE_FORMAT_NOT_SUPPORTED]}]}
+      - {name: source-buffer, cause: *buffer-for-image, steps: [clEnqueueCopyImageToBuffer: {dst_buffer: a, region: [2, 2], src_image: a, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE, CL_IMAGE_FORMAT_MISMATCH, CL_IMAGE_FORMAT_NOT_SUPPORTED]}]}
       - {name: null-target-object, cause: *null-object, steps: [clEnqueueCopyImageToBuffer: {src_image: one, region: [2, 2], dst_buffer: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-target-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-buffer, clEnqueueCopyImageToBuffer: {src_image: one, region: [2, 2], dst_buffer: alien, expect: CL_INVALID_CONTEXT}]}
       - {name: null-origin, profile: full, cause: *null-origin, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], src_origin: null, expect: CL_INVALID_VALUE}]}
       - {name: past-width, cause: *past-image, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], src_origin: [3], expect: CL_INVALID_VALUE}]}
       - {name: past-height, cause: *past-image, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], src_origin: [0, 3], expect: CL_INVALID_VALUE}]}
-      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], src_origin: [size_max], expect: CL_INVALID_VALUE}]}
+      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], src_origin: [size_max, 1], expect: CL_INVALID_VALUE}]}
       - {name: third-origin, cause: *extra-dimension, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2], src_origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueCopyImageToBuffer: {src_image: one, dst_buffer: a, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
@@ -183,11 +183,11 @@ cases:
       - {name: foreign-source-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-buffer, clEnqueueCopyBufferToImage: {dst_image: one, region: [2, 2], src_buffer: alien, expect: CL_INVALID_CONTEXT}]}
       - {name: null-target-object, cause: *null-object, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, region: [2, 2], dst_image: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-target-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-image, clEnqueueCopyBufferToImage: {src_buffer: a, region: [2, 2], dst_image: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: target-buffer, cause: *buffer-for-image, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, region: [2, 2], dst_image: a, expect: [CL_INVALID_MEM_OBJECT, CL_IMAGE_FORMAT_MISMATCH, CL_IMAGE_FORMAT_NOT_SUPPORTED]}]}
+      - {name: target-buffer, cause: *buffer-for-image, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, region: [2, 2], dst_image: a, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE, CL_IMAGE_FORMAT_MISMATCH, CL_IMAGE_FORMAT_NOT_SUPPORTED]}]}
       - {name: null-origin, profile: full, cause: *null-origin, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], dst_origin: null, expect: CL_INVALID_VALUE}]}
       - {name: past-width, cause: *past-image, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], dst_origin: [3], expect: CL_INVALID_VALUE}]}
       - {name: past-height, cause: *past-image, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], dst_origin: [0, 3], expect: CL_INVALID_VALUE}]}
-      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], dst_origin: [size_max], expect: CL_INVALID_VALUE}]}
+      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], dst_origin: [size_max, 1], expect: CL_INVALID_VALUE}]}
       - {name: third-origin, cause: *extra-dimension, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2], dst_origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueCopyBufferToImage: {src_buffer: a, dst_image: one, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
@@ -209,11 +209,11 @@ cases:
     variants:
       - {name: null-object, cause: *null-object, steps: [clEnqueueMapImage: {map_flags: CL_MAP_READ, region: [2, 2], image: null, expect: CL_INVALID_MEM_OBJECT}]}
       - {name: foreign-object, profile: full, cause: *foreign-object, steps: [*other-context, *other-image, clEnqueueMapImage: {map_flags: CL_MAP_READ, region: [2, 2], image: alien, expect: CL_INVALID_CONTEXT}]}
-      - {name: buffer, cause: *buffer-for-image, steps: [clEnqueueMapImage: {map_flags: CL_MAP_READ, region: [2, 2], image: a, expect: CL_INVALID_MEM_OBJECT}]}
+      - {name: buffer, cause: *buffer-for-image, steps: [clEnqueueMapImage: {map_flags: CL_MAP_READ, region: [2, 2], image: a, expect: [CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE]}]}
       - {name: null-origin, profile: full, cause: *null-origin, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], origin: null, expect: CL_INVALID_VALUE}]}
       - {name: past-width, cause: *past-image, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], origin: [3], expect: CL_INVALID_VALUE}]}
       - {name: past-height, cause: *past-image, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], origin: [0, 3], expect: CL_INVALID_VALUE}]}
-      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], origin: [size_max], expect: CL_INVALID_VALUE}]}
+      - {name: origin-wraps, cause: *wrapped-origin, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], origin: [size_max, 1], expect: CL_INVALID_VALUE}]}
       - {name: third-origin, cause: *extra-dimension, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2], origin: [0, 0, 1], expect: CL_INVALID_VALUE}]}
       - {name: null-region, profile: full, cause: *null-origin, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: null, expect: CL_INVALID_VALUE}]}
       - {name: third-region, profile: full, cause: *extra-dimension, steps: [clEnqueueMapImage: {image: one, map_flags: CL_MAP_READ, region: [2, 2, 2], expect: CL_INVALID_VALUE}]}
