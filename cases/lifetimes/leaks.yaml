@@ -16,4 +16,5 @@ cases:
     about: A program that was built, launched and released must leave no memory, descriptor or thread behind.
     profile: full
     per: build
-    rounds: 32
+    # The heap grows over the first few dozen builds, and then may settle.
+    rounds: 128
