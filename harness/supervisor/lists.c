@@ -44,9 +44,9 @@ void lists_warn_of_skip_lines(const struct run *run, const struct baseline *base
         return;
     struct strbuf warning = {0};
     mistake(&(struct mistakes){.text = &warning}, (struct location){first->file, first->line, 1},
-            "warning: Skip in a baseline does not keep a test from running, but --skips does. %s will run, "
-            "and %zu more listed so",
-            first->id, count - 1);
+            "warning: Skip in a baseline does not keep a test from running, but --skips does. %zu test%s "
+            "listed so will run, starting with %s",
+            count, count == 1 ? "" : "s", first->id);
     complain(&warning);
 }
 
