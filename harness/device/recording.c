@@ -149,6 +149,7 @@ static struct operand *take_operands(struct reader *reader, size_t count,
                            data->form > DATA_MISSING ||
                            (data->form != DATA_NONE && data->width - 1 >= CELL) ||
                            (are_items && operand->items);
+        operand->data.width = data->form == DATA_NONE ? 1 : data->width;
         operand->formula = operand->formula ? take_text(reader, strnlen(reader->at, reader->left)) : NULL;
         operand->data.bytes = data->form == DATA_BYTES ? take_text(reader, data->size) : NULL;
         operand->items = operand->items ? take_operands(reader, operand->count, true) : NULL;
@@ -172,6 +173,8 @@ static bool is_well_formed(const struct entry *entry)
     switch (entry->type) {
     case ENTRY_CALL:
         return entry->call < CALL_COUNT && entry->count == call_rows[entry->call].count;
+    case ENTRY_STORE:
+        return entry->count > 0;
     case ENTRY_NEED:
     case ENTRY_CHECK_THAT:
         return operands[0].data.bytes;
@@ -194,6 +197,7 @@ static bool take_entry(struct reader *reader, struct entry *entry)
     if (!bytes)
         return false;
     memcpy(entry, bytes, sizeof *entry);
+    entry->flags &= ~(uint32_t)ENTRY_JUDGED; /* only a check can say so */
     entry->operands = take_operands(reader, entry->count, false);
     if (reader->damaged || !is_well_formed(entry) || (entry->made && entry->made != *node_count) ||
         entry_made_count(entry) > MOST_NODES)

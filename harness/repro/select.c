@@ -427,7 +427,8 @@ static void keep_suspects(struct selection *selection)
 static void note_use(struct selection *selection, const struct operand *operands, size_t count,
                      bool lends) /* NOLINT(misc-no-recursion) */
 {
-    for (const struct operand *operand = operands; operand < operands + count; operand++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct operand *operand = &operands[i];
         struct node *node = &selection->nodes[operand->node];
         node->is_used = node->is_looked_at = true;
         node->is_lent |= lends;
