@@ -42,7 +42,8 @@ end_to_end_tests() {
 default_profile() {
     local out=build/default-profile
     rm -rf "$out"
-    POCL_MEMORY_LIMIT=2 build/clconform --icd /etc/OpenCL/vendors/pocl.icd --baseline ci/baselines --out "$out"
+    POCL_MEMORY_LIMIT=2 build/clconform --icd /etc/OpenCL/vendors/pocl.icd --baseline ci/baselines \
+        --flakes ci/flakes.txt --out "$out"
     if [[ -n ${JUNIT_XSD:-} ]]; then
         xmllint --noout --huge --schema "$JUNIT_XSD" "$out/junit.xml"
     fi
