@@ -193,3 +193,24 @@ cases:
         steps: [*ended, *fail-gate, &failed {wait: {events: done, expect: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST}}]
       - {name: after, steps: [*fail-gate, *failed, *ended], profile: full}
     after: [{callback: {name: told, within: 500ms}}, {assert: told.status < 0}]
+
+  - <<: *callback-case
+    name: calls-in-callback
+    about: A callback may make calls that do not block, on its own event and queue too.
+    needs: {version: 1.2}
+    rule: {text: An event's callback may make OpenCL calls that do not block., link: clSetEventCallback}
+    before:
+      - *data
+      - queue: {name: timed, profiling: true}
+      - *gate
+      - read: {buffer: data, into: seen, blocking: false, queue: timed, wait: gate, event: done}
+    variants:
+      - {name: query, steps: [clSetEventCallback: {<<: &at-end {event: done, command_exec_callback_type: CL_COMPLETE}, pfn_notify: {name: told, does: query}}]}
+      - {name: profile, steps: [clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: profile}}]}
+      - {name: retain, steps: [clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: retain}}]}
+      - {name: signal, steps: [clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: signal}}]}
+      - {name: enqueue, steps: [clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: enqueue}}]}
+      - name: already-complete
+        steps: [*open-gate, *wait-done, clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: profile}}]
+        after: [*told, assert: told.status == CL_COMPLETE]
+    after: [*open-gate, flush: {queue: timed}, *told, assert: told.status == CL_COMPLETE, finish: {queue: timed}]

@@ -1,4 +1,5 @@
 /* From a call's arguments to the words that the driver gets. */
+#include "device/callbacks.h"
 #include "device/state.h"
 
 #include <dlfcn.h>
@@ -10,49 +11,6 @@ enum {
     SPARE_WORDS = 3,
     WORDS_ON_STACK = 64
 };
-
-static void log_callback(void *user_data, cl_int status)
-{
-    static _Atomic int32_t total;
-    struct callback_log *log = user_data;
-    if (!log)
-        return;
-    log->status = status;
-    log->after = total++;
-    log->calls++;
-}
-
-static void CL_CALLBACK on_error(const char *text, const void *info, size_t size, void *user_data)
-{
-    (void)text, (void)info, (void)size;
-    log_callback(user_data, 0);
-}
-
-static void CL_CALLBACK on_object(void *object, void *user_data)
-{
-    (void)object;
-    log_callback(user_data, 0);
-}
-
-static void CL_CALLBACK on_event(cl_event event, cl_int status, void *user_data)
-{
-    (void)event;
-    log_callback(user_data, status);
-}
-
-static void CL_CALLBACK on_free(cl_command_queue queue, cl_uint count, void **pointers, void *user_data)
-{
-    (void)queue, (void)pointers;
-    log_callback(user_data, (cl_int)count);
-}
-
-static void *callback_of(enum callback_type type)
-{
-    return type == CALLBACK_CONTEXT_ERROR ? (void *)on_error
-           : type == CALLBACK_EVENT       ? (void *)on_event
-           : type == CALLBACK_SVM_FREE    ? (void *)on_free
-                                          : (void *)on_object;
-}
 
 static void store_item(void *to, size_t size, const struct argument *item)
 {
@@ -93,7 +51,9 @@ static union word word_of(const struct call_parameter *parameter, const struct a
         answer->handles = argument->count ? xcalloc(argument->count, sizeof(void *)) : NULL;
         return (union word){.pointer = (void *)answer->handles};
     case PARAMETER_CALLBACK:
-        return (union word){.pointer = argument->number ? callback_of(parameter->callback) : NULL};
+        return (union word){
+            .pointer =
+                argument->number ? callback_function(parameter->callback, argument->number)->function : NULL};
     case PARAMETER_EVENT_OUT:
         return (union word){.pointer = argument->number == EVENT_NONE ? NULL : (void *)&answer->event};
     case PARAMETER_ERRCODE:

@@ -2,6 +2,8 @@
 #include "base/escape.h"
 #include "repro/printer.h"
 
+#include "device/callbacks.h"
+
 #include <string.h>
 
 enum {
@@ -236,9 +238,6 @@ static const char *spell_list(struct printer *printer, const struct call_paramet
 const char *spell_operand(struct printer *printer, const struct call_parameter *parameter,
                           const struct operand *operand) /* NOLINT(misc-no-recursion) */
 {
-    static const char *const callbacks[] = {[CALLBACK_CONTEXT_ERROR] = "on_error",
-                                            [CALLBACK_EVENT] = "on_event",
-                                            [CALLBACK_SVM_FREE] = "on_free"};
     if (operand->items)
         return spell_list(printer, parameter, operand);
     if (operand->data.bytes && operand->formula && parameter->type == PARAMETER_VALUE)
@@ -257,9 +256,7 @@ const char *spell_operand(struct printer *printer, const struct call_parameter *
     case PARAMETER_FLAGS:
         return spell_flags(printer, parameter->set, operand->number);
     case PARAMETER_CALLBACK:
-        return !operand->number                 ? "NULL"
-               : callbacks[parameter->callback] ? callbacks[parameter->callback]
-                                                : "(void *)on_object";
+        return operand->number ? callback_function(parameter->callback, operand->number)->c_name : "NULL";
     case PARAMETER_ERRCODE:
         return operand->number ? "NULL" : "&err";
     case PARAMETER_OUTPUT:

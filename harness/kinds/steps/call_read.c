@@ -1,6 +1,8 @@
 /* Reads a call step's arguments by the types of their parameters, and supplies those that it leaves out. */
 #include "kinds/steps/call.h"
 
+#include "device/callbacks.h"
+
 #include <string.h>
 
 enum {
@@ -296,12 +298,28 @@ static struct operand read_memory(struct reader *reader, const struct step *step
     return read_address(reader, value);
 }
 
-static struct operand read_callback(struct reader *reader, const struct step *step, struct param value)
+/* A name, or {name: NAME, does: ACTION}. */
+static struct operand read_callback(struct reader *reader, const struct step *step, enum callback_type type,
+                                    struct param value)
 {
+    uint64_t function = 1;
+    if (has_shape(value, KEY_MAP)) {
+        struct param does = param_find(value, "does");
+        if (param_count(value) != 2 || !param_present(does) || !param_present(param_find(value, "name"))) {
+            reader_fail(reader, value, "a callback is a name, or a mapping with `name` and `does`");
+            return fixed(0);
+        }
+        function = callback_with_action(type, reader_text(reader, does));
+        if (!function)
+            reader_fail(reader, does,
+                        "an event's callback can do query, profile, retain, signal or enqueue, and a build's "
+                        "can do query");
+        value = param_find(value, "name");
+    }
     struct variable *callback = script_variable(reader->script, reader_text(reader, value));
     if (!callback || callback->type != VARIABLE_CALLBACK)
         callback = reader_define_visible(reader, step, value, VARIABLE_CALLBACK);
-    return (struct operand){.form = OPERAND_NUMBER, .number = 1, .variable = callback};
+    return (struct operand){.form = OPERAND_NUMBER, .number = function, .variable = callback};
 }
 
 static struct operand read_given(struct reader *reader, const struct step *step,
@@ -335,7 +353,7 @@ static struct operand read_given(struct reader *reader, const struct step *step,
         return has_shape(value, KEY_MAP) ? read_stored_text(reader, value)
                                          : read_item(reader, step, parameter, value);
     case PARAMETER_CALLBACK:
-        return read_callback(reader, step, value);
+        return read_callback(reader, step, parameter->callback, value);
     case PARAMETER_USER_DATA:
         return (struct operand){.form = OPERAND_CALLBACK};
     case PARAMETER_EVENT_OUT:
