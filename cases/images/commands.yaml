@@ -74,6 +74,13 @@ cases:
       - {name: host-memory, type: [1d, 1d-array, 2d-array], storage: host, padding: rows, profile: full}
       - {name: large-all, <<: *large, type: *types, profile: full}
 
+  - name: map-slice-pitch
+    kind: pixels
+    about: A map of an image that has no slices gives a slice pitch of 0.
+    rule: {text: A map gives a slice pitch of 0 for a 1D or 2D image., link: clEnqueueMapImage}
+    operation: map-pitch
+    type: [1d, 1d-buffer, 2d]
+
   - name: copy
     kind: pixels
     about: A region goes to another place in an image of the same or another type.

@@ -27,10 +27,11 @@ static const struct key pixels_keys[] = {
      .type = KEY_CHOICE,
      .axis = true,
      .required = true,
-     .names =
-         NAMES("create", "read", "write", "fill", "map", "copy", "copy-within", "to-buffer", "from-buffer",
-               "to-sub-buffer", "from-sub-buffer", "list", "kernel-read", "kernel-write", "kernel-update"),
-     .help = "What is done to the image. `kernel-update` uses a `read_write` image. `list` makes none, and "
+     .names = NAMES("create", "read", "write", "fill", "map", "map-pitch", "copy", "copy-within", "to-buffer",
+                    "from-buffer", "to-sub-buffer", "from-sub-buffer", "list", "kernel-read", "kernel-write",
+                    "kernel-update"),
+     .help = "What is done to the image. `map-pitch` checks only a map's pitches, and asks for a slice pitch "
+             "of any type. `kernel-update` uses a `read_write` image. `list` makes none, and "
              "checks that the required formats are listed."},
     CHOICE("type", "2d", shape_names, "The type of image."),
     CHOICE("to", NULL, shape_names, "For `copy`: the type of the target, if it is another."),

@@ -135,12 +135,20 @@ static void try_map(struct trial *trial, const struct image *image, const struct
         COMMAND(test, CALL_clEnqueueUnmapMemObject, OBJECT(image->object), POINTER(mapped.first));
         image_check(trial, image, "after an unmap");
     }
-    if (has_slices(image->model.shape))
-        return;
-    const struct view pixel =
-        map(trial, image, &(struct box){.region = {1, 1, 1}}, CL_MAP_READ, pitches, true);
-    COMMAND(test, CALL_clEnqueueUnmapMemObject, OBJECT(image->object), POINTER(pixel.first));
-    check_pitch(trial, "slice", &pitches[1], 0, 0);
+}
+
+/* Apart from `map`, since many drivers get the slice pitch of a flat image wrong, which would hide their
+ * data. */
+static void try_map_pitch(struct trial *trial, const struct image *image, const struct box *box)
+{
+    size_t *pitches = trial_memory(trial, 2 * sizeof *pitches);
+    struct box pixel = *box;
+    pixel.region[0] = pixel.region[1] = pixel.region[2] = 1;
+    const struct view mapped = map(trial, image, &pixel, CL_MAP_READ, pitches, true);
+    COMMAND(trial->test, CALL_clEnqueueUnmapMemObject, OBJECT(image->object), POINTER(mapped.first));
+    if (!has_slices(image->model.shape))
+        check_pitch(trial, "slice", &pitches[1], 0, 0);
+    test_checked_fact(trial->test);
 }
 
 static void copy(struct trial *trial, const struct image *from, const size_t from_origin[3],
@@ -221,6 +229,7 @@ void try_transfer(struct trial *trial)
                                                         [OPERATION_WRITE] = try_write,
                                                         [OPERATION_FILL] = try_fill,
                                                         [OPERATION_MAP] = try_map,
+                                                        [OPERATION_MAP_PITCH] = try_map_pitch,
                                                         [OPERATION_COPY] = try_copy,
                                                         [OPERATION_COPY_WITHIN] = try_copy_within,
                                                         [OPERATION_TO_BUFFER] = try_buffer_copy,
