@@ -154,6 +154,29 @@ cases:
       - assert: started + tick >= earlier_ended
 
   - <<: *profiling-case
+    name: profiling-join
+    about: By their times, a marker and a barrier end no sooner than a command that they wait for, and that is held back.
+    needs: {version: 1.2}
+    size: 64
+    before: [*timed, *data, *spare, *tick, {user_event: {name: gate}}]
+    variants:
+      - {name: marker, steps: [&held {copy: {from: data, to: spare, queue: timed, wait: gate, event: earlier}}, {marker: *on}]}
+      - {name: barrier, steps: [*held, {barrier: *on}]}
+      - name: marker-of-other-queue
+        steps:
+          - &other {queue: {name: other, profiling: true}}
+          - &held-there {copy: {from: data, to: spare, queue: other, wait: gate, event: earlier}}
+          - clEnqueueMarkerWithWaitList: {<<: *on, wait: earlier}
+      - {name: barrier-of-other-queue, steps: [*other, *held-there, {clEnqueueBarrierWithWaitList: {<<: *on, wait: earlier}}]}
+    after:
+      - pause: 5ms
+      - signal: {event: gate}
+      - wait: {events: [earlier, done]}
+      - *earlier-ended
+      - *ended
+      - assert: ended + tick >= earlier_ended
+
+  - <<: *profiling-case
     name: profiling-stays
     about: A command's times do not change when later commands run, or when its queue is released.
     size: 64

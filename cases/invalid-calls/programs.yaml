@@ -254,4 +254,4 @@ cases:
       - {name: null-wait-list, cause: *null-list, steps: [clEnqueueNDRangeKernel: {kernel: kernel, global_work_size: [1], num_events_in_wait_list: 1, wait: null, expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: empty-wait-list, cause: *empty-list, steps: [*event, clEnqueueNDRangeKernel: {kernel: kernel, global_work_size: [1], num_events_in_wait_list: 0, wait: [ready], expect: CL_INVALID_EVENT_WAIT_LIST}]}
       - {name: null-event, cause: *null-event, steps: [clEnqueueNDRangeKernel: {kernel: kernel, global_work_size: [1], wait: [null], expect: CL_INVALID_EVENT_WAIT_LIST}]}
-      - {name: foreign-event, profile: full, cause: *foreign-event, steps: [*other-context, *other-event, *other-signal, clEnqueueNDRangeKernel: {kernel: kernel, global_work_size: [1], wait: [alien], expect: CL_INVALID_CONTEXT}]}
+      - {name: foreign-event, cause: *foreign-event, steps: [*other-context, *other-event, *other-signal, clEnqueueNDRangeKernel: {kernel: kernel, global_work_size: [1], wait: [alien], expect: CL_INVALID_CONTEXT}]}

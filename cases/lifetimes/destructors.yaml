@@ -229,3 +229,77 @@ cases:
       - *alive
       - release: own
       - *gone
+
+  # A context is slow to make on a GPU, so each holds many objects in turn.
+  - <<: *context-case
+    name: context-destructor-after-objects
+    about: A context is deleted after it has held each sort of object, with each way of giving data.
+    before: [*numbers, *own-context, *watch-context, {clCreateCommandQueue: {name: side, context: own}}]
+    variants:
+      - name: buffers
+        steps:
+          - clCreateBuffer: {name: plain, context: own, size: 1024}
+          - clCreateBuffer: {name: pinned, context: own, size: 1024, flags: CL_MEM_ALLOC_HOST_PTR}
+          - clCreateBuffer: {<<: &given {context: own, host_ptr: numbers}, name: copied, flags: CL_MEM_COPY_HOST_PTR}
+          - clCreateBuffer: {<<: *given, name: both, flags: CL_MEM_ALLOC_HOST_PTR|CL_MEM_COPY_HOST_PTR}
+          - clCreateBuffer: {<<: *given, name: lent, flags: CL_MEM_USE_HOST_PTR}
+          - clCreateSubBuffer: {name: part, buffer: copied, buffer_create_info: [0, 512]}
+          - clEnqueueFillBuffer: {queue: side, buffer: plain, pattern: {uint: 7}, size: 1024}
+          - clEnqueueCopyBuffer: {queue: side, src_buffer: lent, dst_buffer: pinned, size: 1024}
+          - clEnqueueCopyBuffer: {queue: side, src_buffer: part, dst_buffer: both, size: 512}
+          - clEnqueueMapBuffer: {name: mapped, queue: side, buffer: plain, map_flags: CL_MAP_WRITE, size: 1024}
+          - clEnqueueUnmapMemObject: {queue: side, memobj: plain, mapped_ptr: mapped}
+          - &drain {finish: {queue: side}}
+          - release: [part, plain, pinned, copied, both, lent]
+      - name: image-of-buffer
+        needs: {version: 3.0, features: [images, full-profile]}
+        steps:
+          - clCreateBuffer: {name: store, context: own, size: 1024}
+          - clCreateImage:
+              <<: &rgba {context: own, image_format: [CL_RGBA, CL_UNSIGNED_INT8]}
+              name: view
+              image_desc: {image_type: CL_MEM_OBJECT_IMAGE1D_BUFFER, image_width: 16, buffer: store}
+          - release: [view, store]
+      - name: images
+        needs: {version: 3.0, features: [images, full-profile]}
+        steps:
+          - host: {name: types, type: uint, count: 5, fill: [CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE3D]}
+          - repeat:
+              times: 5
+              index: k
+              steps:
+                - clCreateImage:
+                    <<: &shape
+                      <<: *rgba
+                      image_desc: ["types[k]", 4, "k >= 2 ? 4 : 0", "k == 4 ? 4 : 0", "k % 2 ? 4 : 0"]
+                    name: plain
+                - clCreateImage: {<<: *shape, name: copied, flags: CL_MEM_COPY_HOST_PTR, host_ptr: numbers}
+                - clCreateImage: {<<: *shape, name: lent, flags: CL_MEM_USE_HOST_PTR, host_ptr: numbers}
+                - clEnqueueWriteImage: {queue: side, image: plain, region: [4], ptr: {uint: [1, 2, 3, 4]}}
+                - clEnqueueFillImage: {queue: side, image: plain, region: [4], fill_color: {uint: [1, 2, 3, 4]}}
+                - clEnqueueCopyImage: {queue: side, src_image: lent, dst_image: copied, region: [4]}
+                - *drain
+                - release: [plain, copied, lent]
+      - name: programs
+        file: events/order.cl
+        steps:
+          - clCreateProgramWithSource: {name: mine, context: own}
+          - clBuildProgram: {program: mine}
+          - clCreateKernel: {name: setter, program: mine, kernel_name: set}
+          - clCloneKernel: {name: twin, source_kernel: setter}
+          - clCreateBuffer: {name: data, type: uint, context: own, size: 1024}
+          - clCreateUserEvent: {name: gate, context: own}
+          - launch: {reuse: twin, queue: side, global: 256, local: 1, args: [data, {uint: 7}], wait: gate}
+          - signal: {event: gate}
+          - *drain
+          - release: [gate, twin, setter, mine, data]
+      - name: svm
+        steps:
+          - require: device[CL_DEVICE_SVM_CAPABILITIES] != 0
+          - clSVMAlloc: {name: freed, context: own, flags: CL_MEM_READ_WRITE, size: 1024}
+          - clSVMAlloc: {name: queued, context: own, flags: CL_MEM_READ_WRITE, size: 1024}
+          - clEnqueueSVMMemcpy: {queue: side, dst_ptr: freed, src_ptr: numbers, size: 1024}
+          - clEnqueueSVMFree: {queue: side, svm_pointers: [queued]}
+          - *drain
+          - clSVMFree: {context: own, svm_pointer: freed}
+    after: [{release: [side, own]}, *gone]

@@ -81,6 +81,13 @@ cases:
           - clBuildProgram: {program: again}
           - launch: {<<: *put, program: again}
           - check: {buffer: a, equals: 20+i}
+      - name: type
+        needs: {version: 1.2}
+        steps:
+          - *load
+          - clBuildProgram: {program: loaded}
+          - clGetProgramBuildInfo:
+              {program: loaded, param_name: CL_PROGRAM_BINARY_TYPE, type: uint, equals: CL_PROGRAM_BINARY_TYPE_EXECUTABLE}
       - name: built-twice
         steps:
           - *load
@@ -88,6 +95,17 @@ cases:
           - clBuildProgram: {program: loaded}
           - launch: *put
           - check: {buffer: a, equals: 20+i}
+
+  - <<: *case
+    name: binary-not-wanted
+    about: A device whose entry in the array for CL_PROGRAM_BINARIES is NULL is skipped, or the query is refused.
+    rule: {type: robustness, text: The query for binaries writes nothing through an entry that is NULL.}
+    steps:
+      - clCreateProgramWithSource: {name: original}
+      - clBuildProgram: {program: original, options: -D VALUE=20}
+      - *size
+      - *not-empty
+      - clGetProgramInfo: {program: original, param_name: CL_PROGRAM_BINARIES, param_value: [null], expect: [CL_SUCCESS, CL_INVALID_VALUE]}
 
   - <<: *case
     name: binary-after-launch
@@ -133,7 +151,6 @@ cases:
 
   - <<: *case
     name: linkable-binary
-    profile: full
     about: The binary of a compiled object or of a library keeps its type, and can be linked.
     needs: {version: 1.2}
     before: [require: "device[CL_DEVICE_LINKER_AVAILABLE]", *a]

@@ -36,7 +36,6 @@ cases:
       - {name: there-and-back, profile: full, steps: [*twenty, launch: *put, *is-twenty, *ten, launch: *put, *is-ten]}
       - {name: failure-after-success, steps: [*ten, *fails, *failed]}
       - name: after-compile
-        profile: full
         needs: {version: 1.2}
         steps: [require: "device[CL_DEVICE_LINKER_AVAILABLE]", clCompileProgram: {program: p, options: -D VALUE=10}]
       - name: after-unload
@@ -47,6 +46,26 @@ cases:
       - *succeeded
       - clGetProgramBuildInfo: {program: p, param_name: CL_PROGRAM_BUILD_OPTIONS, type: string, matches: "VALUE=20"}
       - launch: *put
+      - *is-twenty
+
+  - <<: *case
+    name: recompile
+    about: A program that is compiled keeps nothing of an earlier compile or build, whether that failed or not.
+    needs: {version: 1.2}
+    rule:
+      text: A program's compiled object is made from that program's source, with the options given to its last compile.
+      link: clCompileProgram
+    before: [require: "device[CL_DEVICE_LINKER_AVAILABLE]", *a, *create]
+    variants:
+      - {name: after-compile, steps: [clCompileProgram: {program: p, options: -D VALUE=10}]}
+      - {name: after-build, steps: [*ten]}
+      - {name: after-failure, steps: [clCompileProgram: {program: p, expect: CL_COMPILE_PROGRAM_FAILURE}]}
+    after:
+      - clCompileProgram: {program: p, options: -D VALUE=20}
+      - clGetProgramBuildInfo:
+          {program: p, param_name: CL_PROGRAM_BINARY_TYPE, type: uint, equals: CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT}
+      - clLinkProgram: {name: linked, input_programs: [p]}
+      - launch: {<<: *put, program: linked}
       - *is-twenty
 
   - <<: *case
@@ -146,6 +165,18 @@ cases:
           - clBuildProgram: {program: p, options: -cl-std=CL3.0 -D VALUE=__OPENCL_C_VERSION__-280}
     after: [launch: *put, *is-twenty]
 
+  # Quotes and spaces are left out: the specification does not say how they group the words of an option.
+  - <<: *case
+    name: option-characters
+    about: A definition in the options may hold any of C's punctuation, also that which means something to a shell.
+    rule: {text: The definition of a -D option is processed like that of a define directive., link: preprocessor-options}
+    steps:
+      - clBuildProgram:
+          program: p
+          options: "-D VALUE=0;{a[get_global_id(0)]=(1<<4|6&~2)*(3>2.f?1:0)^!1;}a[get_global_id(0)]+=min(7%4-6/2,1)"
+      - launch: *put
+      - *is-twenty
+
   - <<: *case
     name: callback
     about: A build, a compile or a link calls back once, whether it succeeds or fails, and its result is there by then.
@@ -162,6 +193,11 @@ cases:
           - launch: *put
           - *is-twenty
           - *called
+      - name: queries-inside
+        steps:
+          - clBuildProgram: {program: p, options: -D VALUE=20, pfn_notify: {name: done, does: query}}
+          - *called
+          - assert: done.status == CL_BUILD_SUCCESS
       - name: compile-and-link
         profile: full
         needs: {version: 1.2}

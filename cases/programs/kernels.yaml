@@ -200,3 +200,17 @@ cases:
           steps: [let: {listed: "listed + (k+1 < names.count && names[k] == 59 && names[k+1] != 0)"}]
       - clCreateKernelsInProgram: {program: p, num_kernels_ret: found}
       - assert: "names.count > 1024 ? found >= listed : found == listed"
+
+  - <<: *case
+    name: argument-set-back
+    about: An argument that is set to one value, to another or to NULL, and then to the first again, is the first.
+    rule: {text: A launch uses the last value that each argument was set to., link: clSetKernelArg}
+    before: [*a, *b, launch: {<<: *range, kernel: add, keep: k, args: [a, uint: 7, local: 4]}]
+    variants:
+      - {name: other-buffer, steps: [clSetKernelArg: {kernel: k, arg_index: 0, arg_value: b}]}
+      - {name: no-buffer, steps: [clSetKernelArg: {kernel: k, arg_index: 0, arg_size: 8, arg_value: null}]}
+      - {name: other-numbers, steps: [clSetKernelArg: {kernel: k, arg_index: 1, arg_value: {uint: 0}}, clSetKernelArg: {kernel: k, arg_index: 2, arg_size: 1}]}
+    after:
+      - launch: {<<: *range, kernel: add, reuse: k, args: [a, uint: 7, local: 4]}
+      - check: {buffer: a, equals: 2*(7+i)}
+      - check: {buffer: b, equals: 0}

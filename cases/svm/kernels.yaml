@@ -77,6 +77,30 @@ cases:
       - *download
       - check: {buffer: got, equals: "i + (i < 64 ? 1000*(i+100) : i < 128 ? 7 : i < 192 ? 1000*(i-128) : 0)"}
 
+  - name: argument-set-back
+    <<: *both-grains
+    about: An argument that is set to a pointer, to another, to a buffer or to NULL, and then to the first again, is the first.
+    rule: {text: A launch uses the last value that each argument was set to., link: clSetKernelArgSVMPointer}
+    steps:
+      - buffer: {name: out, type: ulong, count: 64}
+      - host: {name: seen, type: ulong, count: 64}
+      - launch: {kernel: address_of, keep: where, global: 64, args: [out, a]}
+      - repeat:
+          times: 4
+          index: k
+          steps:
+            - if: {when: k == 0, steps: [clSetKernelArgSVMPointer: {kernel: where, arg_index: 1, arg_value: b}]}
+            - if: {when: k == 1, steps: [clSetKernelArg: {kernel: where, arg_index: 1, arg_value: out}]}
+            - if: {when: k == 2, steps: [clSetKernelArg: {kernel: where, arg_index: 1, arg_size: 8, arg_value: null}]}
+            # The specification does not say that NULL is an SVM pointer.
+            - if:
+                when: k == 3
+                steps: [clSetKernelArgSVMPointer: {kernel: where, arg_index: 1, arg_value: null, expect: [CL_SUCCESS, CL_INVALID_ARG_VALUE]}]
+            - clSetKernelArgSVMPointer: {kernel: where, arg_index: 1, arg_value: a}
+            - clEnqueueNDRangeKernel: {kernel: where, global_work_size: [64]}
+            - clEnqueueReadBuffer: {buffer: out, ptr: seen}
+            - assert: seen[0] == a
+
   - name: indirect
     <<: *both-grains
     about: A kernel reaches two blocks through stored pointers alone, also after its list of blocks is replaced.
