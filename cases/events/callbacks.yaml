@@ -21,6 +21,7 @@ anchors:
   - &held-read {read: {buffer: data, into: seen, blocking: false, wait: gate, event: done}}
   - &register {clSetEventCallback: {event: done, command_exec_callback_type: status, pfn_notify: told}}
   - &ended {clSetEventCallback: {event: done, command_exec_callback_type: CL_COMPLETE, pfn_notify: told}}
+  - &at-end {event: done, command_exec_callback_type: CL_COMPLETE}
   - &told {callback: {name: told, within: 1s}}
   - &not-told {callback: {name: told, calls: 0}}
   - &pause {pause: 5ms}
@@ -205,7 +206,7 @@ cases:
       - *gate
       - read: {buffer: data, into: seen, blocking: false, queue: timed, wait: gate, event: done}
     variants:
-      - {name: query, steps: [clSetEventCallback: {<<: &at-end {event: done, command_exec_callback_type: CL_COMPLETE}, pfn_notify: {name: told, does: query}}]}
+      - {name: query, steps: [clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: query}}]}
       - {name: profile, steps: [clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: profile}}]}
       - {name: retain, steps: [clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: retain}}]}
       - {name: signal, steps: [clSetEventCallback: {<<: *at-end, pfn_notify: {name: told, does: signal}}]}

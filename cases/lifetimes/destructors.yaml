@@ -263,7 +263,12 @@ cases:
       - name: images
         needs: {version: 3.0, features: [images, full-profile]}
         steps:
-          - host: {name: types, type: uint, count: 5, fill: [CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE3D]}
+          - host:
+              name: types
+              type: uint
+              count: 5
+              fill: [CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY,
+                     CL_MEM_OBJECT_IMAGE3D]
           - repeat:
               times: 5
               index: k
@@ -289,10 +294,11 @@ cases:
           - clCloneKernel: {name: twin, source_kernel: setter}
           - clCreateBuffer: {name: data, type: uint, context: own, size: 1024}
           - clCreateUserEvent: {name: gate, context: own}
-          - launch: {reuse: twin, queue: side, global: 256, local: 1, args: [data, {uint: 7}], wait: gate}
+          - launch: {reuse: twin, queue: side, global: 256, local: 1, args: [data, {uint: 7}], wait: gate, event: done}
           - signal: {event: gate}
+          - wait: {events: done}
           - *drain
-          - release: [gate, twin, setter, mine, data]
+          - release: [done, gate, twin, setter, mine, data]
       - name: svm
         steps:
           - require: device[CL_DEVICE_SVM_CAPABILITIES] != 0

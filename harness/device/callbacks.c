@@ -1,3 +1,4 @@
+/* Each function has a twin of its name in reports/templates/prelude/, which makes the same calls. */
 #include "device/callbacks.h"
 
 #include <string.h>
@@ -12,20 +13,89 @@ static void log_callback(struct callback_log *log, cl_int status)
     log->calls++;
 }
 
-/* A reproducer has the same text, and so makes the same calls. */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-/* NOLINTBEGIN(bugprone-suspicious-include) */
-#include "reports/templates/prelude/on_build_query.c"
-#include "reports/templates/prelude/on_error.c"
-#include "reports/templates/prelude/on_event.c"
-#include "reports/templates/prelude/on_event_enqueue.c"
-#include "reports/templates/prelude/on_event_profile.c"
-#include "reports/templates/prelude/on_event_query.c"
-#include "reports/templates/prelude/on_event_retain.c"
-#include "reports/templates/prelude/on_event_signal.c"
-#include "reports/templates/prelude/on_free.c"
-#include "reports/templates/prelude/on_object.c"
-/* NOLINTEND(bugprone-suspicious-include) */
+static void on_error(const char *text, const void *info, size_t size, void *log)
+{
+    (void)text, (void)info, (void)size;
+    log_callback(log, 0);
+}
+
+static void on_object(void *object, void *log)
+{
+    (void)object;
+    log_callback(log, 0);
+}
+
+static void on_event(cl_event event, cl_int status, void *log)
+{
+    (void)event;
+    log_callback(log, status);
+}
+
+static void on_free(cl_command_queue queue, cl_uint count, void **pointers, void *log)
+{
+    (void)queue, (void)pointers;
+    log_callback(log, (cl_int)count);
+}
+
+static void on_build_query(cl_program built, void *log)
+{
+    cl_device_id targets[64] = {0};
+    cl_build_status status = CL_BUILD_NONE;
+    size_t length = 0;
+    cl_int code = clGetProgramInfo(built, CL_PROGRAM_DEVICES, sizeof targets, (void *)targets, NULL);
+    if (!code)
+        code =
+            clGetProgramBuildInfo(built, targets[0], CL_PROGRAM_BUILD_STATUS, sizeof status, &status, NULL);
+    if (!code)
+        code = clGetProgramBuildInfo(built, targets[0], CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
+    log_callback(log, code ? code : status);
+}
+
+static void on_event_enqueue(cl_event event, cl_int status, void *log)
+{
+    cl_command_queue owner = NULL;
+    cl_int code =
+        clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), (void *)&owner, NULL);
+    if (!code)
+        code = clEnqueueMarkerWithWaitList(owner, 1, &event, NULL);
+    if (!code)
+        code = clFlush(owner);
+    log_callback(log, code ? code : status);
+}
+
+static void on_event_profile(cl_event event, cl_int status, void *log)
+{
+    cl_ulong end = 0;
+    cl_int code = clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    log_callback(log, code ? code : status);
+}
+
+static void on_event_query(cl_event event, cl_int status, void *log)
+{
+    cl_int now = CL_QUEUED;
+    cl_int code = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof now, &now, NULL);
+    log_callback(log, code ? code : now > status ? now : status);
+}
+
+static void on_event_retain(cl_event event, cl_int status, void *log)
+{
+    cl_int code = clRetainEvent(event);
+    if (!code)
+        code = clReleaseEvent(event);
+    log_callback(log, code ? code : status);
+}
+
+static void on_event_signal(cl_event event, cl_int status, void *log)
+{
+    cl_context owner = NULL;
+    cl_int code = clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), (void *)&owner, NULL);
+    cl_event user = code ? NULL : clCreateUserEvent(owner, &code);
+    if (!code)
+        code = clSetUserEventStatus(user, CL_COMPLETE);
+    if (!code)
+        code = clReleaseEvent(user);
+    log_callback(log, code ? code : status);
+}
 
 #define FUNCTION(name) #name, (void *)(name)
 

@@ -1,8 +1,7 @@
 /* A recording's arguments and data as C. */
 #include "base/escape.h"
-#include "repro/printer.h"
-
 #include "device/callbacks.h"
+#include "repro/printer.h"
 
 #include <string.h>
 
