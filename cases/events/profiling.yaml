@@ -29,8 +29,8 @@ anchors:
     - *started
     - *ended
     - assert: queued <= submitted && submitted <= started && started <= ended
-    # A time that was never taken is 0, and one from another clock is far off.
-    - assert: ended - queued < 3600*10^9 && ended > 0
+    # A time that was never taken is 0, and one from another clock is far off. A timer may start with this very command.
+    - assert: "ended > 0 && ended - queued < (queued > 0 ? 3600 : 60)*10^9"
   - &image
     clCreateImage:
       name: image
