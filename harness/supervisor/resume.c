@@ -54,8 +54,12 @@ static bool has_fingerprint(const struct run_record *record, uint64_t fingerprin
 static void compare_plan(struct comparison *comparison, const struct run_record *record)
 {
     const struct plan *plan = comparison->run->plan;
-    if (strcmp(record->version, "1.0.0") == 0 && has_fingerprint(record, plan_first_fingerprint(plan)))
+    if (strcmp(record->version, "1.0.0") == 0) {
+        if (!has_fingerprint(record, plan_first_fingerprint(plan)) && !comparison->difference.length)
+            strbuf_add(&comparison->difference, "it had other cases, another selection of tests, or built-in "
+                                                "cases that have changed since version 1.0.0");
         return;
+    }
     expect_text(comparison, "version of clconform", record->version, CLCONFORM_VERSION);
     if (!has_fingerprint(record, plan_fingerprint(plan)) && !comparison->difference.length)
         strbuf_add(&comparison->difference, "it had other cases, or another selection of tests");
