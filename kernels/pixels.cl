@@ -2,8 +2,8 @@
  *
  * Shape: one work-item for each of `count` places, in a linear range that may be longer. `form` picks the
  * built-in function that suits the format: 'f', 'i' or 'u'. A colour is carried as its bits.
- * Options: -D WITH_3D, WITH_3D_WRITES and WITH_2D_ARRAY_WRITES for what the device has. -D DEPTH for depth images,
- * -D UPDATE for read_write images, or -D COORDS=, ADDRESS= and FILTER= for a constant sampler. */
+ * Options: -D WITH_3D, WITH_3D_WRITES and WITH_2D_ARRAY_WRITES for what the device has. -D DEPTH for depth
+ * images, -D UPDATE for read_write images, or -D COORDS=, ADDRESS= and FILTER= for a constant sampler. */
 
 #ifdef WITH_3D_WRITES
 #pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable

@@ -191,7 +191,7 @@ static struct ast *edit_statement(struct editor *editor, struct ast *node, const
             declaration->kids[0] = node->callee->result;
         return joined(node->kids[0], joined(node->callee->body, declaration));
     }
-    if (edit->action == 'u' && edits_can_inline(node)) {
+    if (edit->action == 'u' && node->variable && edits_can_inline(node)) {
         node->variable->inlined = node->kids[0];
         node->next = NULL;
         return node;

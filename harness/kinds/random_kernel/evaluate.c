@@ -1,6 +1,7 @@
 /* The interpreter's memory and expressions, for one work-item at a time. */
 #include "kinds/random_kernel/machine.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -142,6 +143,7 @@ static void operate(struct machine *machine, struct ast *node, union contents *r
 {
     union contents kids[AST_KIDS];
     uint32_t count = 0;
+    assert(node->kids[0]);
     for (; count < AST_KIDS && node->kids[count]; count++)
         machine_evaluate(machine, node->kids[count], &kids[count]);
     for (uint32_t lane = 0; lane < node->type->lanes; lane++) {

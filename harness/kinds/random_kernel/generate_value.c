@@ -1,6 +1,8 @@
 /* Expressions that give scalars and vectors. */
 #include "kinds/random_kernel/generator.h"
 
+#include <assert.h>
+
 const struct ast_type *gen_uint_type(const struct generator *gen)
 {
     return ast_value_type(gen->program, SCALAR_UINT, 1);
@@ -161,8 +163,10 @@ static void guard_operands(struct generator *gen, enum operation_id id, struct a
     const bool overflows = scalar_is_signed(type->scalar) && !promoted;
     uint32_t shifts[AST_KIDS] = {0};
     if (id == OP_DIVIDE || id == OP_REMAINDER) {
+        assert(operands[1]);
         operands[1] = divisor(gen, operands[1]);
     } else if (id == OP_CLAMP) {
+        assert(operands[1] && operands[2]);
         const uint64_t middle = gen_bits(gen, type->scalar);
         operands[1] = with_constant(gen, OP_MIN, operands[1], middle);
         operands[2] = with_constant(gen, OP_MAX, operands[2], middle);

@@ -1,6 +1,8 @@
 /* The interpreter's statements. Each is run for a set of work-items: a mask with a bit for each. */
 #include "kinds/random_kernel/machine.h"
 
+#include <assert.h>
+
 enum {
     MOST_TURNS = 16 /* of one loop; the generator's make at most 4 */
 };
@@ -15,6 +17,7 @@ struct flow {
 
 static uint128_t whole_group(const struct machine *machine)
 {
+    assert(machine->items > 0);
     return ~(uint128_t)0 >> (AST_MOST_ITEMS - machine->items);
 }
 

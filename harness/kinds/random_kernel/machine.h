@@ -56,7 +56,7 @@ void machine_reject(struct machine *machine, const char *why);
 uint64_t machine_apply(struct machine *machine, enum operation_id id, const struct ast_type *type,
                        const uint64_t *operands);
 /* These do nothing harmful after a rejection. */
-void machine_evaluate(struct machine *machine, struct ast *expression, union contents *result);
+void machine_evaluate(struct machine *machine, struct ast *node, union contents *result);
 uint64_t machine_scalar(struct machine *machine, struct ast *expression);
 struct place machine_locate(struct machine *machine, struct ast *object);
 /* Where a vload or a vstore of `lanes` starts. */

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 static const struct outcome undefined = {0, RESULT_UNDEFINED};
 static const struct outcome unspecified = {0, RESULT_UNSPECIFIED};
@@ -157,9 +158,6 @@ static struct outcome apply_integer(enum operation_id id, enum scalar_type resul
 /* A double has over twice the digits of a float, so one sum or product of floats may be rounded twice. */
 static double real_result(enum operation_id id, enum scalar_type type, double a, double b, double c)
 {
-    static double (*const functions[OPERATION_COUNT])(double) = {
-        [OP_FABS] = fabs, [OP_FLOOR] = floor, [OP_CEIL] = ceil, [OP_TRUNC] = trunc,
-        [OP_RINT] = rint, [OP_ROUND] = round, [OP_SQRT] = sqrt};
     switch (id) {
     case OP_NEGATE:
         return -a;
@@ -181,8 +179,22 @@ static double real_result(enum operation_id id, enum scalar_type type, double a,
         return fmax(a, b);
     case OP_FDIM:
         return fdim(a, b);
+    case OP_FABS:
+        return fabs(a);
+    case OP_FLOOR:
+        return floor(a);
+    case OP_CEIL:
+        return ceil(a);
+    case OP_TRUNC:
+        return trunc(a);
+    case OP_RINT:
+        return rint(a);
+    case OP_ROUND:
+        return round(a);
+    case OP_SQRT:
+        return sqrt(a);
     default:
-        return functions[id](a);
+        abort();
     }
 }
 

@@ -1,5 +1,6 @@
 /* Any of the three tolerances is enough. `digits` and `min_exp` describe the type, as in <float.h>. */
-static int is_close(double got, double want, double mixed, double relative, double ulps, int digits, int min_exp)
+static int is_close(double got, double want, double mixed, double relative, double ulps, int digits,
+                    int min_exp)
 {
     if (got - got != 0 || want - want != 0)
         return got == want || (got != got && want != want);
