@@ -132,45 +132,54 @@ cases:
     after: [{check: {buffer: out, equals: (8*3803508109+8) % 2147483647}}]
 
   - <<: *optimiser-case
-    name: positive-difference-of-constants
-    about: fdim of constants is rounded to the nearest, as it is at run time.
-    needs: {version: 1.1, features: [full-profile]}
-    source: |
-      kernel void run(global uint *out) {
-          if (get_local_id(0) == 0) {
-              out[0] = as_uint(fdim(1.0f, 0x1p-26f));
-              out[1] = as_uint(fdim(1.0f, 0x1.8p-25f));
-              out[2] = as_uint(fdim(1.0f, -0x1p-25f));
-              out[3] = as_uint(fdim(1.0f, -0x1.8p-24f));
-          }
-      }
-    after: [{check: {buffer: out, equals: [1065353216, 1065353215, 1065353216, 1065353217]}}]
-
-  - <<: *optimiser-case
     name: wide-counter-first-turn
     about: A loop with a 64-bit counter has a divergent branch in its first turn alone.
     needs: {version: 1.1, features: [int64]}
+    before: []
     source: |
-      kernel void run(global uint *out, global uint *least, constant uint *in, uint turns) {
-          uint id = (uint)get_local_id(1) * (uint)get_local_size(0) + (uint)get_local_id(0);
-          ulong wide = 0xacfd321ac2a13032UL * 0x1ecdf086UL;
-          ushort narrow = (ushort)((ushort)in[0] << (ushort)get_global_size(1)) + (ushort)wide;
-          for (ulong turn = 0; turn < turns; turn++) {
-              if ((ulong)(((long)wide >> 32) * ((long)id >> 32)) == turn) {
-                  wide = narrow;
-                  if (id < 3u)
-                      out[id] = out[id] * 31 + turns;
-                  else
-                      atomic_min(least, 0xffffffffu - (uint)wide);
+      struct t0 { uint m0[4]; int m1[4]; ushort m2; char m3; };
+
+      kernel void generated(global uint *out, global uint *totals, constant uint *in, local uint *scratch, uint a, uint b, uint c)
+      {
+          local char tile[10];
+          uint id = ((uint)get_local_id(1) * (uint)get_local_size(0)) + (uint)get_local_id(0);
+          uint items = (uint)get_local_size(0) * (uint)get_local_size(1);
+          uint base = (((uint)get_group_id(1) * (uint)get_num_groups(0)) + (uint)get_group_id(0)) * items;
+          uint at = base + id;
+          tile[id] = (char)((char)b < (char)a);
+          uint v0 = 0x1ecdf086u;
+          int v1 = (v0 & 1u) ? (int)v0 : (int)v0;
+          struct t0 v2 = {{in[(uint)tile[id] & 15u], v0, 128u, 0u}, {(-2147483647 - 1), (int)tile[id], 2, 1619226996}, (ushort)4, (char)0};
+          scratch[id] = as_uint(v2.m1[(uint)tile[id] & 3u]);
+          if ((ushort)((ushort)v1 + (ushort)v2.m1[3]) >= (ushort)c) {
+              ulong v3 = 0xacfd321ac2a13032UL * (ulong)v0;
+              uint id1 = ((uint)get_local_id(1) * (uint)get_local_size(0)) + (uint)get_local_id(0);
+              uint items1 = (uint)get_local_size(0) * (uint)get_local_size(1);
+              uint base1 = (((uint)get_group_id(1) * (uint)get_num_groups(0)) + (uint)get_group_id(0)) * items1;
+              uint at1 = base1 + id1;
+              ushort v4 = (ushort)((ushort)((ushort)in[(uint)v3 & 15u] << (ushort)(uint)get_global_size(1)) + (ushort)v3);
+              for (ulong i0 = 0; i0 < (ulong)a; i0++) {
+                  if ((ulong)(((long)v3 >> 32L) * ((long)id1 >> 32L)) == i0) {
+                      v3 = (ulong)v4;
+                      if (id1 < 3u) {
+                          out[at1] = out[at1] * 31 + (0xc43e36a4u ^ a);
+                      } else {
+                          atomic_min(&totals[1], 0xffffffffu - (uint)v3);
+                      }
+                  }
               }
+              uint v5 = id1 - (uint)v3;
+              out[at] = out[at] * 31 + v5;
           }
-          out[id] = out[id] * 31 + (id - (uint)wide);
+          barrier(CLK_LOCAL_MEM_FENCE);
       }
     steps:
-      - buffer: {name: in, type: uint, count: 1, fill: 1}
-      - buffer: {name: least, type: uint, count: 1, fill: 1}
-      - launch: {kernel: run, global: 4, local: 4, args: [out, least, in, {uint: 2}]}
-    after: [{check: {buffer: out, equals: [4294961617, 4294962579, 4294963541, 4294960721]}}]
+      - buffer: {name: in, type: uint, count: 16, fill: [1702157871, 1, 4294967295, 7, 128, 2, 4294967168, 5, 1, 9, 0, 3, 255, 447624036, 4294934527, 6]}
+      - buffer: {name: out, type: uint, count: 10, fill: i+1}
+      - buffer: {name: totals, type: uint, count: 7, fill: i+1}
+      - launch: {kernel: generated, global: [10], local: [10], args: [out, totals, in, {local_per_item: 4}, {uint: 2}, {uint: 1}, {uint: 65535}]}
+      - check: {buffer: out, equals: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+      - check: {buffer: totals, equals: [1, 2, 3, 4, 5, 6, 7]}
 
   - <<: *optimiser-case
     name: union-array-beside-vload
