@@ -55,7 +55,7 @@ const struct option_row option_rows[] = {
     {"max-memory", "SIZE", VALUE_COUNT, AT(request.max_memory), RUN | BENCH,
      "Host memory for all workers (default: half of what is available)"},
     {"timeout", "TIME", VALUE_TIME, AT(request.timeout), RUN | BENCH | DEVICES,
-     "How long no OpenCL call may complete (default: 30s, more if slow)"},
+     "A test has hung if no call returns for this long (default: 30s)"},
     {"time-limit", "TIME", VALUE_TIME, AT(request.time_limit), RUN,
      "A limit on the whole run, spread over all suites and devices"},
     {"shrink-time", "TIME", VALUE_TIME_OR_ZERO, AT(request.shrink_time), RUN,

@@ -25,10 +25,10 @@ static const char closing[] =
 
 static void add_commands(struct strbuf *text)
 {
-    strbuf_add(
-        text, "clconform finds the OpenCL drivers that misstate their limits, compute a wrong scan or sort,\n"
-              "or break when resources run out, and writes a reproducer for each failure.\n"
-              "\nUsage: clconform [COMMAND] [options]\n\nCommands (the default is run):\n");
+    strbuf_add(text,
+               "clconform finds OpenCL drivers that miscompile kernels, lose data, misstate their limits,\n"
+               "or break when resources run out, and writes a reproducer for each failure.\n"
+               "\nUsage: clconform [COMMAND] [options]\n\nCommands (the default is run):\n");
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         char usage[48];
         snprintf(usage, sizeof usage, "%s %s", command_rows[i].name, command_rows[i].operands);

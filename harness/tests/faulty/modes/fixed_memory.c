@@ -45,12 +45,11 @@ static cl_int round_target_pitch(struct faulty_command *command)
 static cl_int accept_svm_overlap(cl_command_queue queue, cl_bool blocking, void *target, const void *source,
                                  size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event)
 {
-    cl_int status =
-        self.next.clEnqueueSVMMemcpy(queue, blocking, target, source, size, wait_count, waits, event);
+    const uintptr_t to = (uintptr_t)target, from = (uintptr_t)source;
 
-    if (status == CL_MEM_COPY_OVERLAP)
+    if (target && source && (to > from ? to - from : from - to) < size)
         return self.next.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
-    return status;
+    return self.next.clEnqueueSVMMemcpy(queue, blocking, target, source, size, wait_count, waits, event);
 }
 
 static const struct faulty_mode modes[] = {
