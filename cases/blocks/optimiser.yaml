@@ -202,3 +202,26 @@ cases:
       - buffer: {name: in, type: uint, count: 16, fill: i}
       - launch: {kernel: run, global: 4, local: 4, args: [out, in, {uint: 2}]}
     after: [{check: {buffer: out, equals: i+1}}]
+
+  - <<: *optimiser-case
+    name: chosen-pointer
+    about: A read through a pointer that was chosen at run time sees a later write to the variable itself.
+    source: |
+      kernel void run(global uint *out) {
+          uint value = 0u;
+          uint *first = &value;
+          uint *chosen = value ? first : &value;
+          value = *chosen ? 9u : 2u;
+          out[get_local_id(0)] = *chosen;
+      }
+    after: [{check: {buffer: out, equals: 2}}]
+
+  - <<: *optimiser-case
+    name: saturated-negative-constant
+    about: A saturated conversion of a large negative constant to an unsigned type gives 0.
+    needs: {version: 1.1, features: [int64]}
+    source: |
+      kernel void run(global uint *out) {
+          out[get_local_id(0)] = (uint)convert_ulong_sat_rtz(-0x1.fffefep+31f);
+      }
+    after: [{check: {buffer: out, equals: 0}}]
