@@ -192,13 +192,13 @@ cases:
       - clGetDeviceInfo: {param_name: CL_DEVICE_BUILT_IN_KERNELS, type: string, into: names}
       - require: names[0] != 0
       - clCreateProgramWithBuiltInKernels: {name: p, kernel_names: {from: names}}
+      - clCreateKernelsInProgram: {program: p, num_kernels_ret: found}
       # A name starts after each semicolon, 59, that is not the last character.
       - let: {listed: 1}
       - repeat:
           times: 1024
           index: k
           steps: [let: {listed: "listed + (k+1 < names.count && names[k] == 59 && names[k+1] != 0)"}]
-      - clCreateKernelsInProgram: {program: p, num_kernels_ret: found}
       - assert: "names.count > 1024 ? found >= listed : found == listed"
 
   - <<: *case
