@@ -69,14 +69,17 @@ const char *data_file_survey(struct arena *arena, const char *path, uint64_t *ha
 static const char *objection_to_name(const char *path)
 {
     static const char *const objections[][2] = {
-        {"*.npz", "is an archive of arrays: unzip it, and load one of its .npy files"},
-        {"*.@(pkl|pickle|pt|pth)", "is a pickle: save the array with numpy.save()"},
-        {"*.@(csv|tsv|json)", "is text: save the array with numpy.save(), or as raw bytes"},
-        {"*.@(gz|zip|xz|zst|bz2)", "is compressed: unpack it"},
-        {"*.@(mat|h5|hdf5|safetensors)", "is in a format that `load` does not read: use numpy.save()"},
+        {" .npz ", "is an archive of arrays: unzip it, and load one of its .npy files"},
+        {" .pkl .pickle .pt .pth ", "is a pickle: save the array with numpy.save()"},
+        {" .csv .tsv .json ", "is text: save the array with numpy.save(), or as raw bytes"},
+        {" .gz .zip .xz .zst .bz2 ", "is compressed: unpack it"},
+        {" .mat .h5 .hdf5 .safetensors ", "is in a format that `load` does not read: use numpy.save()"},
     };
+    const char *extension = strrchr(path, '.');
+    char word[32];
+    (void)snprintf(word, sizeof word, " %.20s ", extension ? extension : ".");
     for (size_t k = 0; k < COUNT_OF(objections); k++)
-        if (fnmatch(objections[k][0], path, FNM_CASEFOLD | FNM_EXTMATCH) == 0)
+        if (strcasestr(objections[k][0], word))
             return objections[k][1];
     return NULL;
 }
