@@ -102,6 +102,7 @@ cases:
   - <<: *skipped-case
     name: skipped-barrier
     about: Each work-item runs once after a barrier that its group passes by, in groups that are one work-item wide.
+    cause: a barrier that a group of width 1 passes by
     variants:
       - {group: [1], size: [3]}
       - {profile: full, group: [1], size: [1]}
@@ -165,6 +166,7 @@ cases:
   - <<: *guard-case
     name: untaken-exit
     about: A guard between two barriers keeps work-items out, though it holds a way out that none of them takes.
+    cause: a guard with an exit that no work-item takes
     variants:
       - {name: return, steps: [{launch: {<<: *guard, kernel: by_return}}]}
       - {name: goto, profile: full, steps: [{launch: {<<: *guard, kernel: by_goto}}]}
@@ -233,6 +235,7 @@ cases:
   - <<: *switch-case
     name: switch-between-barriers
     about: Between two barriers, each work-item takes its own case of a switch that has one for every value.
+    cause: a switch between two barriers
     file: blocks/divergent_switch.cl
     variants: *wide-group
     steps: [{launch: {<<: *five, kernel: divergent, args: [data, *tile]}}]
@@ -322,6 +325,7 @@ cases:
 
   - name: fourth-dimension
     about: Past the third dimension every size is 1, and every id and offset 0.
+    cause: work-item functions past the third dimension
     kind: steps
     file: blocks/dimensions.cl
     rule:

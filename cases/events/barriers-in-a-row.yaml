@@ -7,6 +7,7 @@ cases:
   - name: barriers-in-a-row
     kind: steps
     about: A barrier still holds commands back after a second barrier, whose own wait list has completed.
+    cause: two barriers in a row in an out-of-order queue
     needs: {version: 1.2, features: out-of-order}
     rule:
       type: required

@@ -7,6 +7,7 @@ cases:
   - name: fill-rounding
     kind: steps
     about: A fill converts its colour to 8 bits as write_imagef does, so 99.8/255 becomes 100 and not 99.
+    cause: a fill colour that must be rounded
     needs: {version: 1.2, features: [images, full-profile]}
     rule:
       text: A fill's colour is converted as write_imagef converts it, with an error of at most 0.6.

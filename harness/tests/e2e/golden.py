@@ -1,4 +1,4 @@
-"""The committed files that the binary generates. Run this file to write them again."""
+"""The committed files that come from the binary or from the baselines. Run this file to write them again."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from defect_tables import read_defects, with_tables
 from support import BINARY, ROOT
 
 IDS = ROOT / "harness/tests/golden/ids.txt"
 REFERENCE = ROOT / "docs/reference.md"
+PAGES_WITH_DEFECTS = [ROOT / "README.md", ROOT / "docs/findings.md", ROOT / "docs/drivers.md"]
 
 
 def output_of(*arguments: str) -> str:
@@ -35,7 +37,9 @@ def compact(ids: Iterable[str]) -> str:
 
 
 def generated() -> dict[Path, str]:
-    return {IDS: compact(output_of("list", "--profile", "full").split()), REFERENCE: output_of("reference")}
+    defects = read_defects(ROOT / "ci/baselines")
+    pages = {path: with_tables(path.read_text(encoding="utf-8"), defects) for path in PAGES_WITH_DEFECTS}
+    return {IDS: compact(output_of("list", "--profile", "full").split()), REFERENCE: output_of("reference"), **pages}
 
 
 if __name__ == "__main__":

@@ -15,10 +15,16 @@ BUILT_IN = sorted((ROOT / "cases").rglob("*.yaml"))
 MANUAL = (ROOT / "docs/cases.md").read_text()
 
 
-@pytest.mark.parametrize("path", [golden.IDS, golden.REFERENCE], ids=lambda path: path.name)
+@pytest.mark.parametrize("path", [golden.IDS, golden.REFERENCE, *golden.PAGES_WITH_DEFECTS], ids=lambda path: path.name)
 def test_generated_files_are_current(path):
     wanted, committed = golden.generated()[path].splitlines(), path.read_text(encoding="utf-8").splitlines()
     assert committed == wanted, "if the change is meant, run: /usr/bin/python3 harness/tests/e2e/golden.py"
+
+
+def test_each_line_of_the_baselines_names_a_test():
+    ids = set(golden.output_of("list", "--profile", "full").split())
+    lines = [line for path in (ROOT / "ci/baselines").iterdir() for line in path.read_text().splitlines()]
+    assert {line.split(",")[0] for line in lines if line and not line.startswith("#")} - ids == set()
 
 
 def test_the_compact_form_loses_no_id():
