@@ -10,8 +10,8 @@ INCREMENT = """kind: steps, source: "kernel void add(global int *a) { a[get_glob
       {check: {buffer: a, equals: %s}}]"""
 
 
-def run_case(clconform, keys, **options):
-    run = clconform(clconform.case(f"version: 1\nsuite: s\ncases:\n  - {{name: c, {keys}}}\n"), **options)
+def run_case(clconform, keys, *arguments, **options):
+    run = clconform(clconform.case(f"version: 1\nsuite: s\ncases:\n  - {{name: c, {keys}}}\n"), *arguments, **options)
     return run, run.results["s/c"]
 
 
@@ -129,7 +129,8 @@ def test_a_sweep_that_cannot_recover_fails(clconform):
 
 
 def test_a_sweep_does_not_hide_wrong_data(clconform):
-    _, result = run_case(clconform, f"{SORT}, inject: {{sweep: for-good}}, retry: {{attempts: 1}}", faulty="kernels-never-run")
+    keys = f"{SORT}, inject: {{sweep: for-good}}, retry: {{attempts: 1}}"
+    _, result = run_case(clconform, keys, "--shrink-time", 0, faulty="kernels-never-run")
     assert (result["verdict"], result["symptom"]) == ("fail", "wrong-data")
 
 

@@ -1,6 +1,7 @@
 """Call steps: every form of argument reaches the driver, and every new check is seen to pass and to fail."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -166,9 +167,10 @@ def test_call_steps_pass_and_fail(clconform):
     } == {}
     assert seen["value"]["message"].endswith("expected 17")
     # These cases expect what no driver does, so their reproducers fail everywhere.
-    statuses = {
-        re.search(r"Test: +s/(\S+)", source.read_text())[1]: clconform.reproduce(source).returncode for source in run.reproducers
-    }
+    # Two of them wait ten seconds for a callback.
+    with ThreadPoolExecutor(3) as pool:
+        codes = [done.returncode for done in pool.map(clconform.reproduce, run.reproducers)]
+    statuses = {re.search(r"Test: +s/(\S+)", source.read_text())[1]: code for source, code in zip(run.reproducers, codes)}
     assert statuses == {name: 2 if name == "pattern" else 1 for name, row in OTHERS.items() if row[0] == "fail"}
 
 
