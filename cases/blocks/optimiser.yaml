@@ -225,3 +225,26 @@ cases:
           out[get_local_id(0)] = (uint)convert_ulong_sat_rtz(-0x1.fffefep+31f);
       }
     after: [{check: {buffer: out, equals: 0}}]
+
+  - <<: *optimiser-case
+    name: unreached-wild-index
+    about: A private array is not read in a branch that no work-item takes, where its index would be far out of bounds.
+    source: |
+      kernel void run(global uint *out, global const uint *in) {
+          uint id = get_local_id(0);
+          float large = (float)in[0] * 0.125f;
+          if (id != 7) {
+              if ((uint)large) {
+                  out[get_group_id(0) * 24 + id] += 1;
+              } else {
+                  char bytes[3] = {8, (char)id, 4};
+                  out[0] += bytes[as_uint(large)];
+              }
+          }
+      }
+    before: []
+    steps:
+      - buffer: {name: in, type: uint, count: 1, fill: 32768}
+      - buffer: {name: out, type: uint, count: 48, fill: 0}
+      - launch: {kernel: run, global: 48, local: 24, args: [out, in]}
+    after: [{check: {buffer: out, equals: i % 24 != 7}}]
