@@ -17,7 +17,8 @@ const struct command_row command_rows[COMMAND_COUNT] = {
 };
 
 enum {
-    RUN = 1U << COMMAND_RUN | 1U << COMMAND_FUZZ,
+    RUN_ONLY = 1U << COMMAND_RUN, /* not for `fuzz`, which never runs a test twice */
+    RUN = RUN_ONLY | 1U << COMMAND_FUZZ,
     BENCH = 1U << COMMAND_BENCH,
     DEVICES = 1U << COMMAND_DEVICES,
     REPORT = 1U << COMMAND_REPORT,
@@ -64,7 +65,7 @@ const struct option_row option_rows[] = {
     {"duration", "TIME", VALUE_TIME, AT(request.duration), RUN, "Run rounds with new seeds for this long"},
     {"baseline", "FILE|DIR", VALUE_TEXTS, AT(request.baselines), RUN | REPORT,
      "Known failures, as lines of id,Status; repeatable"},
-    {"update-baseline", "", VALUE_NONE, AT(request.update_baseline), RUN | REPORT,
+    {"update-baseline", "", VALUE_NONE, AT(request.update_baseline), RUN_ONLY | REPORT,
      "Rewrite the lines of --baseline for the tests that ran"},
     {"skips", "FILE", VALUE_TEXTS, AT(request.skips), RUN,
      "Never start tests that match a regular expression in it; repeatable"},
@@ -75,7 +76,7 @@ const struct option_row option_rows[] = {
     {"resume", "", VALUE_NONE, AT(request.resume), RUN, "Continue the run in --out"},
     {"wrapper", "COMMAND", VALUE_TEXT, AT(request.wrapper), RUN | DEVICES,
      "Run each process that loads a driver under this, such as 'valgrind -q'"},
-    {"in-process", "", VALUE_NONE, AT(request.in_process), RUN,
+    {"in-process", "", VALUE_NONE, AT(request.in_process), RUN_ONLY,
      "Run the one selected test in this process, for gdb, rr or perf"},
     {"verbose", "", VALUE_NONE, AT(request.verbose), RUN | REPORT, "Print every finding in full"},
     {"out", "DIR", VALUE_TEXT, AT(out), RUN | REPORT, "Where the reports go (default: clconform-out)"},

@@ -228,10 +228,6 @@ static bool is_consistent(enum command command, const struct run_request *reques
 {
     if (request->all_devices && request->devices.count)
         strbuf_add(error, "give --all-devices or --device, not both");
-    else if (command == COMMAND_FUZZ && (request->in_process || request->update_baseline))
-        strbuf_printf(
-            error, "`fuzz` never runs a test twice, so it takes no %s: give that to a finding's rerun line",
-            request->in_process ? "--in-process" : "--update-baseline");
     else if (request->update_baseline && !request->baselines.count)
         strbuf_add(error, "--update-baseline needs --baseline, which names the file or folder to update");
     else if (command == COMMAND_REPORT && request->baselines.count && !request->update_baseline)

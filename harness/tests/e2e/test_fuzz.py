@@ -99,8 +99,8 @@ def test_a_device_that_can_run_no_program_is_no_pass(clconform):
     [
         (["--filter", "scan"], "needs generated tests"),
         (["--set", "seed=4"], "chooses the key `seed` itself"),
-        (["--in-process"], "takes no --in-process"),
-        (["--baseline", "known.csv", "--update-baseline"], "takes no --update-baseline"),
+        (["--in-process"], "--in-process is not an option of `fuzz`"),
+        (["--baseline", "known.csv", "--update-baseline"], "--update-baseline is not an option of `fuzz`"),
     ],
 )
 def test_what_cannot_be_fuzzed_is_refused(clconform, arguments, cause):
@@ -108,3 +108,11 @@ def test_what_cannot_be_fuzzed_is_refused(clconform, arguments, cause):
 
     assert run.status == 2
     assert cause in run.stderr
+
+
+def test_help_offers_only_the_options_that_fuzz_takes(clconform):
+    offered = clconform("fuzz", "--help").stdout
+
+    assert "--duration" in offered
+    assert "--in-process" not in offered
+    assert "--update-baseline" not in offered
