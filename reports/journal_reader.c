@@ -63,7 +63,8 @@ static bool read_records(struct source *source, uint64_t *whole_bytes)
         if (text[length - 1] != '\n')
             break;
         if (strspn(text, " \t\r\n") < (size_t)length) {
-            json_t *json = json_loadb(text, (size_t)length, 0, NULL);
+            /* Jansson passes over a NUL that follows a number. */
+            json_t *json = strlen(text) == (size_t)length ? json_loads(text, 0, NULL) : NULL;
             /* After a power cut the torn line may have its newline and lack what came before. */
             if (!json && is_at_end(source->file))
                 break;

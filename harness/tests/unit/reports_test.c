@@ -77,6 +77,17 @@ Test(reports, damage_elsewhere_is_refused_with_its_line)
     }
 }
 
+Test(reports, a_line_with_a_nul_byte_is_damage)
+{
+    static const char text[] = RUN "{\"type\":\"device\",\"planned\":6\0}\n" END;
+    cr_assert(file_replace(arena_printf(&arena, "%s/results.jsonl", folder), text, sizeof text - 1));
+    size_t count = 0;
+    struct strbuf error = {0};
+    cr_expect_not(journal_read(folder, count_record, &count, NULL, &error));
+    cr_expect_not_null(strstr(strbuf_text(&error), "results.jsonl:2: damaged"), "%s", strbuf_text(&error));
+    strbuf_release(&error);
+}
+
 static void load(struct report *report, struct strbuf *records)
 {
     write_journal(arena_printf(&arena, RUN "%s" END, strbuf_text(records)));
