@@ -22,7 +22,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
     const uint64_t wanted = capped_product(count, size);
     if (wanted > PTRDIFF_MAX)
-        die("out of host memory");
+        die_without_memory();
     const size_t bytes = round_up(wanted, ALIGNMENT);
 
     struct arena_block *block = arena->newest;

@@ -1,5 +1,6 @@
 #include "base/base.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,10 +20,15 @@ void die(const char *format, ...)
     _exit(EXIT_HARNESS_FAULT);
 }
 
+void die_without_memory(void)
+{
+    die("%s", strerror(ENOMEM));
+}
+
 static void *checked(void *memory)
 {
     if (!memory)
-        die("out of host memory");
+        die_without_memory();
     return memory;
 }
 

@@ -26,8 +26,10 @@ enum {
     EXIT_HARNESS_FAULT = 3
 };
 
-/* For a broken invariant or exhausted host memory. Bad input is reported, not died on. */
+/* For a broken invariant. Bad input is reported, not died on. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
+/* In the system's words, by which the supervisor knows a shortage of the host. */
+_Noreturn void die_without_memory(void);
 
 void *xmalloc(size_t size) __attribute__((returns_nonnull));
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));

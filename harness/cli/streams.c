@@ -67,7 +67,7 @@ static FILE *open_stream(struct stream *stream)
 {
     FILE *file = fopencookie(stream, "w", (cookie_io_functions_t){.write = accept_bytes});
     if (!file)
-        die("out of memory");
+        die_without_memory();
     file->_fileno = stream->descriptor; /* for fileno(), by which a terminal is known */
     setvbuf(file, NULL, _IOLBF, BUFSIZ);
     return file;

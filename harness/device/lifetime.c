@@ -1,7 +1,9 @@
 /* A test's beginning and end, and what it owns in between. */
 #include "device/state.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 struct host_block {
@@ -24,7 +26,7 @@ void *test_host_array(struct test *test, size_t size)
     struct host_block *block = xcalloc(1, sizeof *block);
     block->pages = host_block_map(size, test->execution->guard, test->session->trace);
     if (!block->pages.memory)
-        die("cannot set aside %s of host memory", show_bytes(size).text);
+        die("cannot set aside %s of host memory: %s", show_bytes(size).text, strerror(ENOMEM));
     block->older = test->host_blocks;
     test->host_blocks = block;
     recorder_add_region(test, block->pages.memory, max_u64(size, 1), REGION_BLOCK);

@@ -49,7 +49,7 @@ static bool report_syntax(const struct parser *parser)
 {
     const yaml_parser_t *yaml = &parser->yaml;
     if (yaml->error == YAML_MEMORY_ERROR)
-        die("out of host memory");
+        die_without_memory();
     if (yaml->error == YAML_READER_ERROR) {
         const size_t offset = min_u64(yaml->problem_offset, parser->length);
         return mistake(parser->mistakes, location_in_text(parser->file, parser->text, offset),
@@ -249,7 +249,7 @@ const struct node *node_parse(struct arena *arena, const char *file, const char 
     struct parser parser = {
         .arena = arena, .mistakes = mistakes, .file = file, .text = text, .length = length};
     if (!yaml_parser_initialize(&parser.yaml))
-        die("out of host memory");
+        die_without_memory();
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, length);
 
     const size_t before = mistakes->count;

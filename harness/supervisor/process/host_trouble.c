@@ -98,7 +98,7 @@ static bool lacks_memory(const struct evidence *evidence, struct strbuf *cause)
         return false;
     const struct crash_note *note = &evidence->site->process->shared->crash;
     const bool is_data = is_near_limit(evidence, RLIMIT_DATA, note->data);
-    strbuf_printf(cause, "the driver ran out of memory under the limit of %s (ulimit %s)",
+    strbuf_printf(cause, "memory ran out under the limit of %s (ulimit %s)",
                   show_bytes(host_limit(is_data ? RLIMIT_DATA : RLIMIT_AS)).text, is_data ? "-d" : "-v");
     return is_data || is_near_limit(evidence, RLIMIT_AS, note->address_space);
 }

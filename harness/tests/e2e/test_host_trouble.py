@@ -111,6 +111,27 @@ def test_a_low_limit_on_address_space(clconform, mebibytes):
     assert run.of_type("run")[0]["limits"]["address_space"] == mebibytes * MIB
 
 
+def test_our_own_allocation_meets_the_limit_on_address_space(clconform):
+    source = """
+        #include <stddef.h>
+        #include <string.h>
+        void *__libc_calloc(size_t count, size_t size);
+        static int is_probe;
+        __attribute__((constructor)) static void start(int count, char **words)
+        {
+            is_probe = count > 1 && strcmp(words[1], "--internal-probe") == 0;
+        }
+        void *calloc(size_t count, size_t size)
+        {
+            return is_probe ? NULL : __libc_calloc(count, size);
+        }
+    """
+    case, env = clconform.case(small_cases("a")), preloading(clconform, source)
+    run = clconform(case, *FAST, env=env, preexec_fn=limit(resource.RLIMIT_AS, 400 * MIB))
+    assert_the_hosts(run, "memory", "400 MiB (ulimit -v)")
+    assert "the harness gave up" in run.stdout
+
+
 def test_a_low_limit_on_processes(clconform):
     # The limit does not bind root, and counts all of a user's processes outside a namespace of its own.
     other_user = ["setpriv", "--ruid=54321", "--bounding-set=-sys_admin,-sys_resource", "--inh-caps=-all"]
