@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
 import subprocess
@@ -36,6 +37,7 @@ def compact(ids: Iterable[str]) -> str:
     return "".join(lines)
 
 
+@functools.cache
 def generated() -> dict[Path, str]:
     defects = read_defects(ROOT / "ci/baselines")
     pages = {path: with_tables(path.read_text(encoding="utf-8"), defects) for path in PAGES_WITH_DEFECTS}
