@@ -1,4 +1,5 @@
 /* --update-baseline: brings the lines of the tests that ran into agreement with their results. */
+#include "base/units.h"
 #include "journal/baseline_edit.h"
 #include "reports/console.h"
 #include "reports/wording.h"

@@ -1,5 +1,6 @@
 /* repro/NAME.md: all that a driver's tracker needs to know of one finding. */
 #include "base/escape.h"
+#include "base/units.h"
 #include "kinds/registry.h"
 #include "reports/wording.h"
 #include "reports/writers.h"

@@ -1,4 +1,5 @@
 #include "base/escape.h"
+#include "base/units.h"
 #include "reports/console.h"
 #include "reports/wording.h"
 #include "reports/writers.h"

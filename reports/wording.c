@@ -1,6 +1,7 @@
 #include "reports/wording.h"
 
 #include "base/escape.h"
+#include "base/units.h"
 #include "model/backtrace.h"
 
 #include <string.h>
@@ -11,11 +12,6 @@ enum {
     MOST_PROGRAM_LINES = 60,
     TESTS_WITH_EVIDENCE = 20, /* of one finding */
 };
-
-const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 void word_one_line(struct strbuf *out, const char *text, size_t limit)
 {

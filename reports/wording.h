@@ -4,8 +4,6 @@
 
 #include "reports/report.h"
 
-/* "" for 1, and "s" otherwise. */
-const char *plural(uint64_t count);
 /* Appends printable text on one line, cut with "..." after about `limit` bytes. */
 void word_one_line(struct strbuf *out, const char *text, size_t limit);
 

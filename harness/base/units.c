@@ -7,7 +7,7 @@ struct shown show_bytes(uint64_t bytes)
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     struct shown shown;
     if (bytes < KIB) {
-        snprintf(shown.text, sizeof shown.text, "%" PRIu64 " byte%s", bytes, bytes == 1 ? "" : "s");
+        snprintf(shown.text, sizeof shown.text, "%" PRIu64 " byte%s", bytes, plural(bytes));
         return shown;
     }
     size_t unit = 0;
@@ -32,4 +32,9 @@ struct shown show_seconds(double seconds)
         snprintf(shown.text, sizeof shown.text, "%" PRIu32 " h %" PRIu32 " min", whole / 3600,
                  whole / 60 % 60);
     return shown;
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
 }

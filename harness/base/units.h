@@ -12,3 +12,5 @@ struct shown {
 struct shown show_bytes(uint64_t bytes);
 /* "12 ms", "3.4 s", "2 min 5 s", "1 h 4 min". */
 struct shown show_seconds(double seconds);
+/* The ending of a noun that follows this count: "" or "s". */
+const char *plural(uint64_t count);

@@ -1,5 +1,6 @@
 #include "cli/case_commands.h"
 
+#include "base/units.h"
 #include "cli/output.h"
 
 int check_command(const struct plan_request *request)
@@ -10,7 +11,7 @@ int check_command(const struct plan_request *request)
     if (!plan)
         return EXIT_BAD_INPUT;
     struct strbuf line = {0};
-    strbuf_printf(&line, "ok: %zu test%s\n", plan_count(plan), plan_count(plan) == 1 ? "" : "s");
+    strbuf_printf(&line, "ok: %zu test%s\n", plan_count(plan), plural(plan_count(plan)));
     plan_free(plan);
     return print_and_finish(&line);
 }

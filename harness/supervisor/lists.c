@@ -1,5 +1,6 @@
 #include "supervisor/lists.h"
 
+#include "base/units.h"
 #include "model/judge.h"
 #include "supervisor/complain.h"
 
@@ -46,7 +47,7 @@ void lists_warn_of_skip_lines(const struct run *run, const struct baseline *base
     mistake(&(struct mistakes){.text = &warning}, (struct location){first->file, first->line, 1},
             "warning: Skip in a baseline does not keep a test from running, but --skips does. %zu test%s "
             "listed so will run, starting with %s",
-            count, count == 1 ? "" : "s", first->id);
+            count, plural(count), first->id);
     complain(&warning);
 }
 

@@ -1,5 +1,7 @@
 #include "testlib/npy.h"
 
+#include "base/units.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -158,7 +160,7 @@ static bool check_size(struct parser *parser, const struct npy *npy, uint64_t fi
         return fail(parser, "is cut off: its shape needs %" PRIu64 " bytes of data, and it has %" PRIu64,
                     needed, held);
     return held == needed || fail(parser, "has %" PRIu64 " byte%s after its array: a file holds one array",
-                                  held - needed, held - needed == 1 ? "" : "s");
+                                  held - needed, plural(held - needed));
 }
 
 bool npy_parse(const void *start, size_t length, uint64_t file_size, struct npy *npy, struct strbuf *cause)

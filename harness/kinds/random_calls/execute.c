@@ -1,6 +1,7 @@
 #include "kinds/random_calls/execute.h"
 
 #include "base/clock.h"
+#include "base/units.h"
 #include "device/call.h"
 #include "device/kernel.h"
 #include "device/recorder.h"
@@ -161,8 +162,8 @@ static void check_callback(struct executor *executor, const struct line *line)
     }
     recorder_expect_between(test, (const void *)&log->calls, sizeof calls, NUMBER_SIGNED, wanted, wanted);
     test_observe(test, SYMPTOM_WRONG_VALUE, &event_callback_rule,
-                 "%s has run %" PRId32 " time%s, expected %" PRId32, line->name->text, calls,
-                 calls == 1 ? "" : "s", wanted);
+                 "%s has run %" PRId32 " time%s, expected %" PRId32, line->name->text, calls, plural(calls),
+                 wanted);
 }
 
 static void write_bytes(struct executor *executor, const struct line *line)

@@ -2,6 +2,7 @@
  * The source decides wherever it is plain enough. Behind macros, the driver is asked. */
 #include "kinds/steps/kernel.h"
 
+#include "base/units.h"
 #include "kinds/steps/source.h"
 
 #include <string.h>
@@ -149,8 +150,8 @@ bool run_check_arguments(struct interpreter *interpreter, const struct step *ste
         signature = ask_driver(interpreter, step, kernel, source, options);
     if (signature.count != step->argument_count) {
         run_mistake(interpreter, step->keys, "`%s` takes %zu argument%s%s, and is given %zu", name,
-                    signature.count, signature.count == 1 ? "" : "s",
-                    from_source ? "" : " as the driver counts them", step->argument_count);
+                    signature.count, plural(signature.count), from_source ? "" : " as the driver counts them",
+                    step->argument_count);
         return false;
     }
     bool all_known = true;

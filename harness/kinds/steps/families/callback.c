@@ -2,6 +2,7 @@
 #include "kinds/steps/family.h"
 
 #include "base/clock.h"
+#include "base/units.h"
 #include "kinds/steps/record.h"
 
 static void read_callback(struct reader *reader, struct step *step)
@@ -46,7 +47,7 @@ static void run_callback(struct interpreter *interpreter, const struct step *ste
     else
         test_observe(test, SYMPTOM_WRONG_VALUE, test_case_rule(test),
                      "the callback `%s` ran %" PRIu64 " time%s%s%s, expected %" PRIu64, step->subject->name,
-                     calls, calls == 1 ? "" : "s", calls < wanted ? " within " : "",
+                     calls, plural(calls), calls < wanted ? " within " : "",
                      calls < wanted ? as_text(within) : "", wanted);
 }
 
